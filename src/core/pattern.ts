@@ -1,0 +1,228 @@
+import { CellwrightError } from "./errors.ts";
+import { allocateCells, type Bounds, type Rect, toBounds } from "./geometry.ts";
+import { MAX_TREE_LEVEL } from "./limits.ts";
+import { branch, leaf, paint, quad, sideOf, type Tree } from "./tree.ts";
+import { clipped, overlaid, type Symmetry, shifted, turned } from "./tree-edit.ts";
+
+export type Turn = "clockwise" | "anticlockwise" | "flip-x" | "flip-y";
+
+const TURNS: Record<Turn, Symmetry> = {
+  clockwise: (x, y, last) => [y, last - x],
+  anticlockwise: (x, y, last) => [last - y, x],
+  "flip-x": (x, y, last) => [last - x, y],
+  "flip-y": (x, y, last) => [x, last - y],
+};
+
+/** Immutable cells at fixed places on the plane, however many and however far apart. */
+export class Pattern {
+  static readonly empty: Pattern = new Pattern(null, 0n, 0n);
+
+  /** @internal */
+  readonly tree: Tree;
+  /** @internal The tree's top-left corner. */
+  readonly left: bigint;
+  /** @internal */
+  readonly top: bigint;
+
+  /** @internal */
+  constructor(tree: Tree, left: bigint, top: bigint) {
+    if (tree && tree.level > MAX_TREE_LEVEL)
+      throw new CellwrightError(`a pattern can span at most 2^${MAX_TREE_LEVEL} cells`);
+    this.tree = tree;
+    this.left = left;
+    this.top = top;
+  }
+
+  /** From the states of a rectangle's cells, row by row from the top. */
+  static fromCells({ x, y, width, height }: Rect, cells: ArrayLike<number>): Pattern {
+    if (cells.length !== width * height)
+      throw new CellwrightError(`${width} × ${height} cells need ${width * height} states, not ${cells.length}`);
+    const source = cells instanceof Uint8Array ? cells : Uint8Array.from(cells);
+    const build = (level: number, left: number, top: number): Tree => {
+      if (left >= width || top >= height) return null;
+      const side = 2 ** level;
+      if (level > 6)
+        return branch(
+          level,
+          quad((east, south) => build(level - 1, left + (east * side) / 2, top + (south * side) / 2)),
+        );
+      const square = new Uint8Array(side * side);
+      for (let row = 0; row < Math.min(side, height - top); row++) {
+        const start = (top + row) * width + left;
+        square.set(source.subarray(start, start + Math.min(side, width - left)), row * side);
+      }
+      return leaf(level, square);
+    };
+    return new Pattern(build(Math.ceil(Math.log2(Math.max(8, width, height))), 0, 0), BigInt(x), BigInt(y));
+  }
+
+  /** The number of cells in each state, up to the highest state present. The entry for state 0 is always 0. */
+  get counts(): readonly bigint[] {
+    return this.tree?.counts ?? [0n];
+  }
+
+  /** The number of cells that are not 0. */
+  get population(): bigint {
+    return this.counts.reduce((sum, count) => sum + count);
+  }
+
+  /** The smallest rectangle around the cells that are not 0, or null if there are none. */
+  get bounds(): Bounds | null {
+    if (!this.tree) return null;
+    const [left, top, right, bottom] = this.tree.extent;
+    return { x: this.left + left, y: this.top + top, width: right - left + 1n, height: bottom - top + 1n };
+  }
+
+  get(x: number, y: number): number {
+    return this.read({ x, y, width: 1, height: 1 })[0];
+  }
+
+  /**
+   * The states in a rectangle, row by row from the top. With `zoom`, the rectangle is measured in blocks of
+   * 2^zoom cells a side, and each block gives a state found in it, 0 only if there is no other.
+   */
+  read(rect: Rect, zoom = 0): Uint8Array {
+    const picture = allocateCells(rect);
+    const scale = BigInt(zoom);
+    const [width, height] = [BigInt(rect.width) << scale, BigInt(rect.height) << scale];
+    // Big squares are placed with exact arithmetic, until what is left fits a double.
+    const visit = (tree: Tree, x: bigint, y: bigint): void => {
+      if (!tree || x >= width || y >= height || x + sideOf(tree.level) <= 0n || y + sideOf(tree.level) <= 0n) return;
+      if (tree.level - zoom <= 20)
+        paint(tree, Number(x) / 2 ** zoom, Number(y) / 2 ** zoom, picture, rect.width, rect.height, zoom);
+      else {
+        const half = sideOf(tree.level - 1);
+        for (let i = 0; i < 4; i++) visit(tree.quadrants[i], i & 1 ? x + half : x, i & 2 ? y + half : y);
+      }
+    };
+    visit(this.tree, this.left - (BigInt(rect.x) << scale), this.top - (BigInt(rect.y) << scale));
+    return picture;
+  }
+
+  /** Calls `visit` for each run of equal cells that are not 0, row by row from the top, left to right. */
+  forEachRun(visit: (x: number, y: number, length: number, state: number) => void): void {
+    if (this.tree) visitRow([{ tree: this.tree, x: this.left }], this.top, visit);
+  }
+
+  translate(dx: number | bigint, dy: number | bigint): Pattern {
+    return new Pattern(this.tree, this.left + BigInt(dx), this.top + BigInt(dy));
+  }
+
+  /** Only the cells inside the rectangle. */
+  crop(rect: Rect | Bounds): Pattern {
+    return this.#clip(toBounds(rect), true);
+  }
+
+  /** Only the cells outside the rectangle. */
+  erase(rect: Rect | Bounds): Pattern {
+    return this.#clip(toBounds(rect), false);
+  }
+
+  /** This pattern with another on top, whose cells in state 0 are transparent. */
+  overlay(other: Pattern): Pattern {
+    const { bounds } = other;
+    if (!bounds || !this.tree) return bounds ? other : this;
+    let tree: Tree = this.tree;
+    let { left, top } = this;
+    let { level } = this.tree;
+    while (
+      bounds.x < left ||
+      bounds.y < top ||
+      bounds.x + bounds.width > left + sideOf(level) ||
+      bounds.y + bounds.height > top + sideOf(level)
+    ) {
+      const [east, south, old]: [number, number, Tree] = [Number(bounds.x < left), Number(bounds.y < top), tree];
+      left -= BigInt(east) * sideOf(level);
+      top -= BigInt(south) * sideOf(level);
+      tree = branch(
+        ++level,
+        quad((x, y) => (x === east && y === south ? old : null)),
+      );
+    }
+    return new Pattern(overlaid(tree, other.square(left, top, level)), left, top);
+  }
+
+  /** Turned or flipped about the middle of cell (0, 0). `flip-x` swaps left and right. */
+  turn(turn: Turn): Pattern {
+    if (!this.tree) return this;
+    const last = sideOf(this.tree.level) - 1n;
+    const { left, top } = this;
+    const [mirroredLeft, mirroredTop] = [-left - last, -top - last];
+    const corners = {
+      clockwise: [mirroredTop, left],
+      anticlockwise: [top, mirroredLeft],
+      "flip-x": [mirroredLeft, top],
+      "flip-y": [left, mirroredTop],
+    };
+    return new Pattern(turned(this.tree, TURNS[turn]), corners[turn][0], corners[turn][1]);
+  }
+
+  /** @internal The tree of the square of 2^level cells a side whose corner is (x, y). */
+  square(x: bigint, y: bigint, level: number): Tree {
+    let tree = this.tree;
+    while (tree && tree.level < level) tree = branch(tree.level + 1, [tree, null, null, null]);
+    if (!tree) return null;
+    const [whole, size] = [tree, BigInt(tree.level)];
+    const [dx, dy] = [x - this.left, y - this.top];
+    const block = quad((east, south) =>
+      (dx >> size) + BigInt(east) === 0n && (dy >> size) + BigInt(south) === 0n ? whole : null,
+    );
+    tree = shifted(block, tree.level, BigInt.asUintN(tree.level, dx), BigInt.asUintN(tree.level, dy));
+    while (tree && tree.level > level) tree = tree.quadrants[0];
+    return tree;
+  }
+
+  #clip({ x, y, width, height }: Bounds, keepInside: boolean): Pattern {
+    const [left, top] = [x - this.left, y - this.top];
+    return new Pattern(clipped(this.tree, [left, top, left + width, top + height], keepInside), this.left, this.top);
+  }
+}
+
+interface Placed {
+  readonly tree: NonNullable<Tree>;
+  readonly x: bigint;
+}
+
+type RunVisitor = Parameters<Pattern["forEachRun"]>[0];
+
+/** Splits a row of equal squares into its upper and lower halves, until all are leaves. */
+function visitRow(row: readonly Placed[], top: bigint, visit: RunVisitor): void {
+  if (row.length === 0) return;
+  if (row.every(({ tree }) => tree.cells)) {
+    visitLeaves(row, Number(top), visit);
+    return;
+  }
+  const half = sideOf(row[0].tree.level - 1);
+  for (const south of [0, 2]) {
+    const parts: Placed[] = [];
+    for (const { tree, x } of row) {
+      const [west, east] = [tree.quadrants[south], tree.quadrants[south + 1]];
+      if (west) parts.push({ tree: west, x });
+      if (east) parts.push({ tree: east, x: x + half });
+    }
+    visitRow(parts, south ? top + half : top, visit);
+  }
+}
+
+function visitLeaves(row: readonly Placed[], top: number, visit: RunVisitor): void {
+  const side = 1 << row[0].tree.level;
+  const lefts = row.map(({ x }) => Number(x));
+  for (let y = 0; y < side; y++) {
+    let [start, end, state] = [0, 0, 0];
+    for (let i = 0; i < row.length; i++) {
+      const [cells, left] = [row[i].tree.cells as Uint8Array, lefts[i]];
+      if (left !== end) {
+        if (state) visit(start, top + y, end - start, state);
+        state = 0;
+      }
+      for (let x = 0; x < side; x++) {
+        if (cells[y * side + x] === state) continue;
+        if (state) visit(start, top + y, left + x - start, state);
+        state = cells[y * side + x];
+        start = left + x;
+      }
+      end = left + side;
+    }
+    if (state) visit(start, top + y, end - start, state);
+  }
+}

@@ -1,0 +1,76 @@
+/**
+ * All randomness is a hash of the seed and of where and when it is needed, never a stream. So it does not
+ * matter in which order, on which thread or by which engine a cell is computed. Saved worlds and links replay
+ * through these functions: their values must never change.
+ */
+
+import { allocateCells, type Rect } from "./geometry.ts";
+
+export const GOLDEN = 0x9e3779b9 | 0;
+export const MIX_1 = 0x85ebca6b | 0;
+export const MIX_2 = 0xc2b2ae35 | 0;
+
+/** MurmurHash3's finaliser, with a second word folded in halfway. */
+export function mix(word: number, key: number): number {
+  const half = Math.imul(word ^ (word >>> 16), MIX_1) ^ key;
+  const whole = Math.imul(half ^ (half >>> 13), MIX_2);
+  return whole ^ (whole >>> 16);
+}
+
+/** Hashes whole numbers of up to 53 bits into 32 unsigned bits. */
+export function hash(...values: number[]): number {
+  let result = GOLDEN;
+  for (const value of values) result = mix(mix(result + GOLDEN, value | 0), Math.floor(value / 2 ** 32));
+  return result >>> 0;
+}
+
+/** A stream of numbers in [0, 1), for work that has one fixed order. */
+export function randomStream(seed: number): () => number {
+  const [start, key] = [hash(seed, 0), hash(seed, 1)];
+  let word = start | 0;
+  return () => {
+    word = (word + GOLDEN) | 0;
+    return (mix(word, key) >>> 0) / 2 ** 32;
+  };
+}
+
+/** What all the dice of one generation derive from. */
+export function generationKey(seed: number, generation: bigint): number {
+  return hash(seed, Number(BigInt.asUintN(52, generation))) | 0;
+}
+
+/**
+ * The 32 random bits behind a cell's nth call for randomness in a generation. One hash gives one byte to
+ * each of four cells in a row, top byte first, because that byte nearly always decides a coin: the SIMD
+ * kernel (kernel/coins.ts) tosses 16 coins with one vector hash.
+ */
+export function roll(key: number, x: number, y: number, call: number): number {
+  const rowKey = mix(Math.imul(y, GOLDEN) + call, key);
+  const start = mix(rowKey, y) + Math.imul(x >> 2, GOLDEN);
+  let bits = 0;
+  for (let byte = 0; byte < 4; byte++)
+    bits = (bits << 8) | ((mix(start, rowKey + byte * 0x01234567) >>> (8 * (x & 3))) & 255);
+  return bits >>> 0;
+}
+
+/** A coin shows heads when its roll is below this. */
+export function threshold(probability: number): number {
+  return Math.round(Math.min(1, Math.max(0, probability)) * 2 ** 32);
+}
+
+/** Random cells: the share `density` of them is not 0, spread evenly over the other states. */
+export function soup(rect: Rect, density: number, states: number, seed: number): Uint8Array {
+  const cells = allocateCells(rect);
+  const limit = threshold(density);
+  const scale = (states - 1) / Math.max(1, limit);
+  const { width, height } = rect;
+  for (let row = 0; row < height; row++) {
+    const key = hash(seed, rect.y + row, 1) | 0;
+    let word = (hash(seed, rect.y + row, 2) + Math.imul(rect.x, GOLDEN)) | 0;
+    for (let at = row * width, end = at + width; at < end; at++, word = (word + GOLDEN) | 0) {
+      const bits = mix(word, key) >>> 0;
+      cells[at] = -Number(bits < limit) & (1 + bits * scale);
+    }
+  }
+  return cells;
+}

@@ -1,0 +1,62 @@
+import type { Palette } from "./palette.ts";
+import type { Pattern } from "./pattern.ts";
+import type { Topology } from "./topology.ts";
+
+/** A rule or script as users hand it over. */
+export interface RuleSource {
+  /** A rule string without a grid suffix, a common or library name, or the name of the file that held `text`. */
+  readonly name: string;
+  /** A Lua script or a Golly `.rule` file, told apart by content. Without it, the name is looked up. */
+  readonly text?: string;
+}
+
+/** Values of a script's parameters, by name. */
+export type Params = Readonly<Record<string, number | string | boolean>>;
+
+/** Something that the user did to a GRID script, just before the step that starts from `generation`. */
+export type Input = { readonly generation: number } & (
+  | { readonly kind: "key"; readonly key: string }
+  | { readonly kind: "click"; readonly x: number; readonly y: number }
+  | {
+      readonly kind: "write";
+      readonly x: number;
+      readonly y: number;
+      readonly width: number;
+      readonly cells: readonly number[];
+    }
+  | { readonly kind: "param"; readonly name: string; readonly value: Params[string] }
+);
+
+/** A GRID script has hidden state, so it is saved as its start and all that happened since. */
+export interface Replay {
+  /** The cells before the script's set-up ran; absent if the script made its own start. */
+  readonly start?: Pattern;
+  /** The generation at which the script started. */
+  readonly from: number;
+  /** The parameters at the start. */
+  readonly params: Params;
+  readonly inputs: readonly Input[];
+}
+
+/** What the app shows: the cell in the middle, and the pixels that a cell takes. */
+export interface View {
+  readonly x: number;
+  readonly y: number;
+  readonly scale: number;
+}
+
+/** All that a file or link can say about a world. Each format fills in what it has. */
+export interface Scene {
+  /** The cells at `generation`. On a finite axis they are counted from the world's top-left corner. */
+  readonly pattern?: Pattern;
+  readonly rule?: RuleSource;
+  readonly topology?: Topology;
+  readonly generation?: bigint;
+  readonly title?: string;
+  readonly comments?: readonly string[];
+  readonly palette?: Palette;
+  readonly seed?: number;
+  readonly params?: Params;
+  readonly replay?: Replay;
+  readonly view?: View;
+}

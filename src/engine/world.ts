@@ -1,0 +1,219 @@
+import { CellwrightError, checkInteger, type Warn } from "../core/errors.ts";
+import { allocateCells, type Bounds, copyCells, piecesOf, type Rect, type Size } from "../core/geometry.ts";
+import { MAX_GENERATIONS, MAX_SEED, MAX_WORLD_CELLS } from "../core/limits.ts";
+import { Pattern } from "../core/pattern.ts";
+import { soup } from "../core/random.ts";
+import type { Simulation } from "../core/simulation.ts";
+import { checkTopology, clipToWorld, INFINITE, isBounded, type Topology } from "../core/topology.ts";
+import type { Rule } from "../rule/rule.ts";
+import { Driver } from "./driver.ts";
+import { ENGINE_NAMES, type EngineName, type Setup } from "./engine.ts";
+
+export interface WorldOptions {
+  readonly rule: Rule;
+  /** Short for a torus of this size. */
+  readonly size?: Size;
+  /** Default: the infinite plane. */
+  readonly topology?: Topology;
+  readonly pattern?: Pattern;
+  readonly generation?: number | bigint;
+  /** The seed of all randomness. Default 0. */
+  readonly seed?: number;
+  /** The cells never depend on the engine or the threads. Default: chosen as the world runs. */
+  readonly engine?: EngineName | "auto";
+  readonly threads?: number;
+  /** The megabytes that HashLife may use. Default 1000. */
+  readonly memory?: number;
+  readonly warn?: Warn;
+}
+
+/** Cells that change under a rule. */
+export class World implements Simulation {
+  readonly topology: Topology;
+  readonly seed: number;
+  readonly finished = false;
+  readonly #options: WorldOptions;
+  #rule: Rule;
+  #generation: bigint;
+  #driver: Driver;
+  /** The states that the engine has room for: the rule's, and any foreign ones. */
+  #states = 0;
+
+  constructor(options: WorldOptions) {
+    const { size, engine = "auto", threads = 1, memory = 1, pattern = Pattern.empty, ...rest } = options;
+    if (engine !== "auto" && !ENGINE_NAMES.includes(engine))
+      throw new CellwrightError(`engine must be auto, ${ENGINE_NAMES.join(", ")}, not ${engine}`);
+    checkInteger("threads", threads, 1, 256);
+    checkInteger("memory, in megabytes,", memory, 1, 16_000);
+    this.topology = checkTopology(
+      rest.topology ?? (size ? { edges: "torus", width: size.width, height: size.height } : INFINITE),
+    );
+    this.seed = checkInteger("the seed", rest.seed ?? 0, 0, MAX_SEED);
+    this.#options = { ...options, pattern: undefined };
+    this.#rule = rest.rule;
+    this.#generation = checkGenerations(rest.generation ?? 0);
+    this.#driver = this.#start(rest.rule, this.#checkFits(pattern));
+  }
+
+  /** Setting it keeps the cells and the generation. If the rule is refused, nothing changes. */
+  get rule(): Rule {
+    return this.#rule;
+  }
+
+  set rule(rule: Rule) {
+    this.#restart(rule, this.snapshot());
+  }
+
+  get generation(): bigint {
+    return this.#generation;
+  }
+
+  get counts(): readonly bigint[] {
+    return this.#driver.engine.counts();
+  }
+
+  get population(): bigint {
+    return this.counts.reduce((sum, count) => sum + count);
+  }
+
+  get bounds(): Bounds | null {
+    return this.#driver.engine.bounds();
+  }
+
+  get engine(): EngineName {
+    return this.#driver.name;
+  }
+
+  get threads(): number {
+    return this.#driver.engine.threads ?? 1;
+  }
+
+  step(generations: number | bigint = 1): void {
+    this.stepFor(Infinity, generations);
+  }
+
+  stepFor(milliseconds: number, generations: number | bigint): bigint {
+    const start = this.#generation;
+    const end = checkGenerations(start + checkGenerations(generations));
+    const deadline = performance.now() + milliseconds;
+    while (this.#generation < end) {
+      this.#generation += this.#driver.advance(this.#generation, end - this.#generation, deadline);
+      if (deadline !== Infinity && performance.now() >= deadline) break;
+    }
+    return this.#generation - start;
+  }
+
+  get(x: number, y: number): number {
+    return this.read({ x, y, width: 1, height: 1 })[0];
+  }
+
+  set(x: number, y: number, state: number): void {
+    this.write({ x, y, width: 1, height: 1 }, Uint8Array.of(checkInteger("a state", state, 0, 255)));
+  }
+
+  read(rect: Rect, zoom = 0): Uint8Array {
+    return this.#driver.engine.read(checkRect(rect), checkInteger("zoom", zoom, 0, 1000));
+  }
+
+  write(rect: Rect, cells: Uint8Array): void {
+    const inside = clipToWorld(checkRect(rect), this.topology);
+    if (cells.length !== rect.width * rect.height)
+      throw new CellwrightError(
+        `${rect.width} × ${rect.height} cells need ${rect.width * rect.height} states, not ${cells.length}`,
+      );
+    if (inside.width === 0 || inside.height === 0) return;
+    const kept = inside.width === rect.width && inside.height === rect.height ? cells : allocateCells(inside);
+    if (kept !== cells) copyCells(cells, rect, kept, inside);
+    let highest = 0;
+    for (let i = 0; i < kept.length; i++) highest = Math.max(highest, kept[i]);
+    if (highest >= this.#states) this.#restart(this.#rule, this.snapshot(), highest + 1);
+    this.#driver.makeRoom(inside);
+    this.#driver.engine.write(inside, kept);
+  }
+
+  /**
+   * Fills a rectangle, by default the whole of a finite world, with random cells. The share `density` of them
+   * is not 0, spread evenly over the rule's other states.
+   */
+  randomize(density: number, options: { readonly rect?: Rect; readonly seed?: number } = {}): void {
+    const { width, height } = this.topology;
+    if (!(density >= 0 && density <= 1)) throw new CellwrightError(`a density must be from 0 to 1, not ${density}`);
+    if (!options.rect && !isBounded(this.topology))
+      throw new CellwrightError("a random fill of an endless world needs a size");
+    const rect = clipToWorld(checkRect(options.rect ?? { x: 0, y: 0, width, height }), this.topology);
+    if (rect.width * rect.height > MAX_WORLD_CELLS)
+      throw new CellwrightError(`${rect.width} × ${rect.height} cells are too many to fill; the limit is 2^32`);
+    const seed = checkInteger("the seed", options.seed ?? this.seed, 0, MAX_SEED);
+    if (rect.width === 0 || rect.height === 0) return;
+    this.#driver.makeRoom(rect);
+    for (const piece of piecesOf(rect))
+      this.#driver.engine.write(piece, soup(piece, this.#rule.states > 1 ? density : 0, this.#rule.states, seed));
+  }
+
+  /** Replaces all cells, and sets the generation. The compiled rule is kept, so this is cheap. */
+  load(pattern: Pattern, generation: number | bigint = 0): void {
+    const checked = checkGenerations(generation);
+    if (this.#checkFits(pattern).counts.length > this.#states) this.#restart(this.#rule, pattern);
+    else this.#driver.load(pattern);
+    this.#generation = checked;
+  }
+
+  snapshot(): Pattern {
+    return this.#driver.engine.snapshot();
+  }
+
+  /** Stops the world's threads at once, rather than when it is collected. It can still be used, on one thread. */
+  close(): void {
+    this.#driver.engine.close?.();
+  }
+
+  #checkFits(pattern: Pattern): Pattern {
+    const { width, height } = this.topology;
+    const bounds = this.topology.edges === "infinite" ? null : pattern.bounds;
+    const sticksOut = (start: bigint, length: bigint, side: number): boolean =>
+      side !== Infinity && (start < 0n || start + length > side);
+    if (bounds && (sticksOut(bounds.x, bounds.width, width) || sticksOut(bounds.y, bounds.height, height))) {
+      throw new CellwrightError(
+        `the pattern, ${bounds.width} × ${bounds.height} at (${bounds.x}, ${bounds.y}), does not fit a world of ${width} × ${height}`,
+      );
+    }
+    return pattern;
+  }
+
+  #start(rule: Rule, pattern: Pattern, leastStates = 0): Driver {
+    if (!rule?.phases) throw new CellwrightError("a world needs a rule, as made by defineRule, parseRule or a script");
+    const { engine = "auto", threads, memory = 1000, warn } = this.#options;
+    const setup: Setup = { rule, topology: this.topology, seed: this.seed, threads, memory: memory * 2 ** 20 };
+    const states = Math.max(rule.states, pattern.counts.length, leastStates);
+    const driver = new Driver(setup, engine, pattern, states);
+    const knewOfForeignStates = this.#states > this.#rule.states;
+    if (states > rule.states && !knewOfForeignStates) {
+      warn?.(
+        `the world holds cells in state ${states - 1}, but the rule's states are 0 to ${rule.states - 1}; such cells and their neighbours never change`,
+      );
+    }
+    this.#states = states;
+    return driver;
+  }
+
+  #restart(rule: Rule, pattern: Pattern, leastStates?: number): void {
+    const driver = this.#start(rule, pattern, leastStates);
+    this.close();
+    this.#driver = driver;
+    this.#rule = rule;
+  }
+}
+
+function checkGenerations(value: number | bigint): bigint {
+  if ((typeof value === "bigint" || Number.isInteger(value)) && value >= 0 && value <= MAX_GENERATIONS)
+    return BigInt(value);
+  throw new CellwrightError(`generations must be a whole number from 0 to 2^900, not ${value}`);
+}
+
+function checkRect(rect: Rect): Rect {
+  const { x, y, width, height } = rect;
+  if ([x, y, width, height].every(Number.isSafeInteger) && width >= 0 && height >= 0) return rect;
+  throw new CellwrightError(
+    `a rectangle needs whole numbers and a size of 0 or more, not ${width} × ${height} at (${x}, ${y})`,
+  );
+}

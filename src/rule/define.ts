@@ -1,0 +1,58 @@
+import { CellwrightError, checkInteger } from "../core/errors.ts";
+import { MAX_NEIGHBORS, MAX_REACH, MAX_STATES } from "../core/limits.ts";
+import { isColor, type Palette } from "../core/palette.ts";
+import type { Behavior, Dice, Offset, Rule } from "./rule.ts";
+import { describeCase, tabulate } from "./tabulate.ts";
+
+/** True with the given probability, independently for each call, cell and generation. */
+export type Chance = (probability: number) => boolean;
+
+/** A cell's next state, from its neighbours' states in the rule's order and its own. Must be pure, but for `chance`. */
+export type Transition = (neighbors: readonly number[], state: number, chance: Chance) => number;
+
+export interface RuleDefinition {
+  readonly states: number;
+  readonly neighbors: readonly Offset[];
+  readonly next: Transition;
+  /** `permute` promises that only the counts of states among the neighbours matter. */
+  readonly symmetry?: "permute";
+  readonly name?: string;
+  readonly stateNames?: readonly string[];
+  readonly colors?: Palette;
+}
+
+export function checkNeighbors(neighbors: readonly Offset[]): Offset[] {
+  if (!Array.isArray(neighbors)) throw new CellwrightError("neighbors must be a list of [dx, dy] offsets");
+  checkInteger("the number of neighbors", neighbors.length, 0, MAX_NEIGHBORS);
+  const check = (value: unknown, i: number): number =>
+    checkInteger(`the offset of neighbor ${i + 1}`, value, -MAX_REACH, MAX_REACH) + 0;
+  return neighbors.map((offset, i) => [check(offset?.[0], i), check(offset?.[1], i)]);
+}
+
+/** Makes a rule from a plain function. */
+export function defineRule(definition: RuleDefinition): Rule {
+  const { name = "custom", next, symmetry, stateNames, colors } = definition;
+  const states = checkInteger("states", definition.states, 1, MAX_STATES);
+  const neighbors = checkNeighbors(definition.neighbors);
+  if (typeof next !== "function") throw new CellwrightError("next must be a function");
+  if (symmetry !== undefined && symmetry !== "permute")
+    throw new CellwrightError(`symmetry must be "permute", not ${symmetry}`);
+  if (colors?.some((color) => color !== undefined && !isColor(color)))
+    throw new CellwrightError("colors must be written as #rrggbb");
+
+  let currentDice: Dice;
+  const chance: Chance = (probability) => {
+    if (typeof probability === "number" && !Number.isNaN(probability)) return currentDice.chance(probability);
+    throw new CellwrightError(`chance needs a probability from 0 to 1, not ${probability}`);
+  };
+  const checked: Behavior = (around, state, dice) => {
+    currentDice = dice;
+    const result = next(around, state, chance);
+    if (Number.isInteger(result) && result >= 0 && result < states) return result;
+    throw new CellwrightError(
+      `next returned ${result}, but the rule's states are 0 to ${states - 1}\n  ${describeCase(around, state)}`,
+    );
+  };
+  const law = tabulate({ states, neighbors: neighbors.length, next: checked, permute: symmetry === "permute" });
+  return { name, states, neighbors, stateNames, colors, phases: [law] };
+}

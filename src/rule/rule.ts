@@ -1,0 +1,75 @@
+import type { Palette } from "../core/palette.ts";
+
+/** Where a neighbour lies: x to the right, y down. */
+export type Offset = readonly [dx: number, dy: number];
+
+/** An immutable automaton. Every way of stating a rule ends as one of these, and every engine runs it. */
+export interface Rule {
+  /** For a rule string, its canonical spelling. */
+  readonly name: string;
+  readonly states: number;
+  readonly neighbors: readonly Offset[];
+  /** How cells are drawn. On the hexagonal lattice, north-east and south-west are not adjacent. */
+  readonly lattice?: "square" | "hexagonal";
+  readonly stateNames?: readonly (string | undefined)[];
+  readonly colors?: Palette;
+  /** @internal The step from generation g follows `phases[g % phases.length]`. */
+  readonly phases: readonly Law[];
+}
+
+/** @internal A next state, below `FIRST_TOSS`, or else the coin toss `tosses[outcome - FIRST_TOSS]`. */
+export type Outcome = number;
+/** @internal */
+export const FIRST_TOSS = 256;
+
+/** @internal The `call`th coin that a cell tosses in a generation, and what follows from each side. */
+export interface Toss {
+  readonly call: number;
+  readonly probability: number;
+  readonly heads: Outcome;
+  readonly tails: Outcome;
+}
+
+/**
+ * @internal A decision diagram with a layer for each neighbour, and a last one for the cell itself. From node 0,
+ * `layers[i][node * states + state]` is the node in the next layer, and after the last layer the outcome.
+ */
+export interface DiagramLaw {
+  readonly kind: "diagram";
+  readonly layers: readonly Int32Array[];
+  readonly tosses: readonly Toss[];
+}
+
+/**
+ * @internal For wide rules: add up `weights[state]` over the neighbours, and the outcome is
+ * `table[sum * states + ownState]`. Weights are not negative; an offset listed twice counts twice.
+ */
+export interface SumLaw {
+  readonly kind: "sum";
+  readonly weights: readonly number[];
+  readonly table: Uint16Array;
+  readonly tosses: readonly Toss[];
+}
+
+/** @internal A cell's source of randomness in one generation. */
+export interface Dice {
+  chance(probability: number): boolean;
+  /** A number in [0, 1). */
+  random(): number;
+}
+
+/** @internal Returns a state of the rule, or throws. It must not keep `neighbors`. */
+export type Behavior = (neighbors: readonly number[], state: number, dice: Dice) => number;
+
+/** @internal For rules that cannot be tabulated: the function itself. */
+export interface FunctionLaw {
+  readonly kind: "function";
+  readonly next: Behavior;
+  /** Whether `next` is known to use its dice. */
+  readonly random: boolean;
+  /** Wraps each batch of calls, where a script needs a watchdog around them. */
+  readonly guard?: <T>(work: () => T) => T;
+}
+
+/** @internal */
+export type Law = DiagramLaw | SumLaw | FunctionLaw;

@@ -1,0 +1,21 @@
+import { builtinModules } from "node:module";
+import { defineConfig } from "vite";
+import manifest from "./package.json" with { type: "json" };
+
+const packages = [...Object.keys(manifest.dependencies), ...builtinModules];
+
+/** The library and the command line. The app has its own configuration in web/. */
+export default defineConfig({
+  build: {
+    target: "es2023",
+    minify: false,
+    lib: {
+      formats: ["es"],
+      entry: { index: "src/index.ts", node: "src/node/index.ts", cli: "src/cli/main.ts" },
+    },
+    rolldownOptions: {
+      external: (id) => !id.includes("?") && (id.startsWith("node:") || packages.includes(id.split("/")[0])),
+    },
+  },
+  test: { include: ["test/**/*.test.js"], testTimeout: 60_000, hookTimeout: 60_000 },
+});
