@@ -1,0 +1,120 @@
+import type { Warn } from "../core/errors.ts";
+import type { Size } from "../core/geometry.ts";
+import type { Color, Palette } from "../core/palette.ts";
+import type { Pattern } from "../core/pattern.ts";
+import type { Params } from "../core/scene.ts";
+import type { Edges } from "../core/topology.ts";
+import type { Rule } from "../rule/rule.ts";
+
+export interface ScriptOptions {
+  /** The name that errors give. */
+  readonly file?: string;
+  /** Values for declared parameters. Text such as "0.5" or "true" is read as the parameter's kind. */
+  readonly params?: Params;
+  /** The seed of all randomness. Default 0. */
+  readonly seed?: number;
+  /** Also receives what the script prints. */
+  readonly warn?: Warn;
+}
+
+/** Something about a script that users may set. */
+export type Parameter = {
+  readonly name: string;
+  readonly label: string;
+  /** Whether it shapes the start, so that a front end should begin again when it changes. */
+  readonly restart: boolean;
+} & (
+  | {
+      readonly kind: "number";
+      readonly default: number;
+      readonly min: number;
+      readonly max: number;
+      /** A slider's step. Values between steps are allowed, unless `whole`. */
+      readonly step: number;
+      readonly whole: boolean;
+    }
+  | { readonly kind: "choice"; readonly default: string; readonly choices: readonly string[] }
+  | { readonly kind: "boolean"; readonly default: boolean }
+);
+
+/** What both types of script declare. All text is free of control characters, and of bounded length. */
+export interface ScriptBase {
+  readonly text: string;
+  readonly file?: string;
+  readonly seed: number;
+  readonly title?: string;
+  readonly description?: string;
+  /** For a GRID script, the states that it names, and at least 2. */
+  readonly states: number;
+  readonly stateNames: readonly (string | undefined)[];
+  readonly colors: Palette;
+  /** The preferred size. With `infinite` edges, the area that the start covers. */
+  readonly size?: Size;
+  readonly edges?: Edges;
+  readonly parameters: readonly Parameter[];
+  /** The value of every parameter. */
+  readonly params: Params;
+  /** The script's own starting cells, in a rectangle of this size at (0, 0). Undefined if it has none. */
+  start(size: Size): Pattern | undefined;
+  /** The same script, loaded afresh with another seed or with some parameters changed. */
+  with(changes: Pick<ScriptOptions, "params" | "seed">): this;
+}
+
+export interface RuleScript extends ScriptBase {
+  readonly type: "CA";
+  readonly rule: Rule;
+}
+
+/** A `GridWorld` runs it. */
+export interface GridScript extends ScriptBase {
+  readonly type: "GRID";
+  /** The milliseconds that a step takes on the virtual clock, and so the pace at which to show it, if it has one. */
+  readonly tick?: number;
+  /** Whether it waits for the user to start it. */
+  readonly waits: boolean;
+  /** An offer to run `GridWorld.initial` under another rule, given by its string or name. */
+  readonly alternative?: { readonly rule: string; readonly label: string };
+}
+
+export type Script = RuleScript | GridScript;
+
+export interface Key {
+  /** `left`, `right`, `up`, `down`, `space`, `enter`, a lower-case letter or a digit. */
+  readonly key: string;
+  /** What it does, for buttons and help. */
+  readonly label: string;
+}
+
+/** Text and colour over one cell. As everywhere outside Lua, y points down. */
+export interface Label {
+  readonly x: number;
+  readonly y: number;
+  /** Up to 8 characters; may be empty. */
+  readonly text: string;
+  /** Default: whatever is readable on the cell. */
+  readonly color?: Color;
+  /** Default: the colour of the cell's state. */
+  readonly background?: Color;
+}
+
+/** A read-only grid of labels on the colour of state 0. Panels stand right of the world, level with its top. */
+export interface Panel extends Size {
+  readonly title: string;
+  readonly labels: readonly Label[];
+}
+
+/** All that a running GRID script shows beside its cells, as plain data. */
+export interface Display {
+  readonly labels: readonly Label[];
+  readonly panels: readonly Panel[];
+  readonly keys: readonly Key[];
+  /** Whether the script listens to clicks. */
+  readonly clickable: boolean;
+  /** Whether the cells are read-only now. */
+  readonly locked: boolean;
+  readonly status: string;
+  /** Front ends show it and keep the best. The script never learns the best, so that replays stay exact. */
+  readonly score?: number;
+  /** The message that the script finished with. */
+  readonly ending?: string;
+}
