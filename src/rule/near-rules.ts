@@ -1,0 +1,94 @@
+/**
+ * Rule strings of range 1: B/S, Generations, MAP and Wolfram. Each reader takes text without spaces, and returns
+ * undefined if it is not in its notation.
+ */
+
+import { CellwrightError, checkInteger } from "../core/errors.ts";
+import { MAX_STATES } from "../core/limits.ts";
+import { readConditions } from "./isotropic.ts";
+import type { LifeLike } from "./life-like.ts";
+import { moore, neighborhood, vonNeumann } from "./neighborhood.ts";
+
+function gridOf(suffix: string): Pick<LifeLike, "neighbors" | "lattice" | "tally"> {
+  if (suffix === "H") return { neighbors: neighborhood(1, (x, y) => x !== -y), lattice: "hexagonal", tally: "bits" };
+  return { neighbors: suffix === "V" ? vonNeumann() : moore(), tally: "bits" };
+}
+
+function checkStates(digits = "2"): number {
+  return checkInteger("the number of states", Number(digits), 2, MAX_STATES);
+}
+
+/** `B3/S23`, `23/3`, `b3s23`, `B2/S34H`, `B2-a/S12`; with a number of states, `/2/3`, `B2/S/C3` or `g3b2s`. */
+export function readBirthSurvival(text: string): LifeLike | undefined {
+  let rest = text
+    .toLowerCase()
+    .replaceAll("_", "/")
+    .replace(/,(?=[bs]|\d(?!\d))/g, "");
+  const take = (pattern: RegExp): string | undefined => {
+    const taken = pattern.exec(rest)?.[1];
+    rest = rest.replace(pattern, "");
+    return taken;
+  };
+  const suffix = take(/([hv])(?=(?:\/[cg]?\d+)?$)/)?.toUpperCase() ?? "";
+  const hasThirdPart = rest.split(/\/[bs]?|(?<=.)[bs]/).length > 2;
+  const states = take(/^[cg](\d+)\/?(?=[bs])/) ?? take(hasThirdPart ? /\/[cg]?(\d+)$/ : /g(\d+)$/);
+  const parts = /^([bs]?)(\d[^/bs]*)?(?:(?=[/bs])(\/?)([bs]?)(\d[^/bs]*)?)?$/.exec(rest);
+  if (!parts) return undefined;
+  const [, firstLabel, first = "", slash, secondLabel, second = ""] = parts;
+  // Without a slash, anything doubtful may be the name of a rule file.
+  if (!slash && !(firstLabel && /^[\dbsaceijknqrtwyz-]+$/.test(rest) && /\d/.test(text))) return undefined;
+  if (firstLabel && firstLabel === secondLabel) throw new CellwrightError(`it has ${firstLabel.toUpperCase()} twice`);
+
+  const grid = gridOf(suffix);
+  const lists = firstLabel === "b" || secondLabel === "s" ? [first, second] : [second, first];
+  const [birth, survival] = lists.map((list) => readConditions(list, grid.neighbors.length));
+  const count = checkStates(states);
+  return {
+    ...grid,
+    name: states ? `${survival.text}/${birth.text}/${count}${suffix}` : `B${birth.text}/S${survival.text}${suffix}`,
+    states: count,
+    lives: (bits, alive) => (alive ? survival : birth).has(bits),
+  };
+}
+
+const BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+const MAP_GRIDS: readonly (readonly [length: number, suffix: string])[] = [
+  [86, ""],
+  [22, "H"],
+  [6, "V"],
+];
+
+/** `MAP` and a bit for each neighbourhood, in base 64; then perhaps a slash and a number of states. */
+export function readMap(text: string): LifeLike | undefined {
+  if (!/^MAP[\w+/=]{6,}$/i.test(text)) return undefined;
+  for (const [length, suffix] of MAP_GRIDS) {
+    const [, code, states] = new RegExp(`^MAP([a-z\\d+/]{${length}})(?:==)?(?:/[cg]?(\\d+))?$`, "i").exec(text) ?? [];
+    if (!code) continue;
+    const grid = gridOf(suffix);
+    const half = grid.neighbors.length / 2;
+    const count = checkStates(states);
+    const lives = (bits: number, alive: boolean): boolean => {
+      // The cell's own bit lies in the middle of its neighbours'.
+      const index = ((2 * (bits >> half) + Number(alive)) << half) + (bits % 2 ** half);
+      return ((BASE64.indexOf(code[Math.floor(index / 6)]) >> (5 - (index % 6))) & 1) === 1;
+    };
+    return { ...grid, name: `MAP${code}${states ? `/${count}` : ""}`, states: count, lives };
+  }
+  if (!text.startsWith("MAP")) return undefined;
+  throw new CellwrightError("MAP takes 86 characters of base 64, or 22 for a hexagonal rule, or 6 for von Neumann");
+}
+
+/** `W30`. Live cells stay, and each row is computed from the one above it. */
+export function readWolfram(text: string): LifeLike | undefined {
+  const digits = /^(?:w|rule)(\d+)$/i.exec(text)?.[1];
+  if (!digits) return undefined;
+  const code = checkInteger("a Wolfram rule's number", Number(digits), 0, 254);
+  if (code % 2 === 1) throw new CellwrightError("a Wolfram rule must be even, since an odd one fills empty space");
+  return {
+    name: `W${code}`,
+    states: 2,
+    neighbors: neighborhood(1, (_, y) => y < 0),
+    tally: "bits",
+    lives: (bits, alive) => alive || ((code >> bits) & 1) === 1,
+  };
+}

@@ -1,0 +1,48 @@
+import { CellwrightError } from "../core/errors.ts";
+import { historyRule, type LifeLike, lifeLikeRule } from "./life-like.ts";
+import { meaningOf, NAMED_RULES } from "./named-rules.ts";
+import { readBirthSurvival, readMap, readWolfram } from "./near-rules.ts";
+import type { Rule } from "./rule.ts";
+import { quote, tidy } from "./spelling.ts";
+import { readWideRule } from "./wide-rules.ts";
+
+export const MAX_RULE_LENGTH = 20_000;
+
+/** The common names that need no file. */
+export const RULE_NAMES: readonly string[] = NAMED_RULES.map(([, name]) => name);
+
+/** Makes a rule from a rule string, such as `B3/S23`, or from a common name, such as `Brian's Brain`. */
+export function parseRule(text: string): Rule {
+  const rule = findRule(text);
+  if (rule) return rule;
+  throw new CellwrightError(`unknown rule ${quote(text)}`);
+}
+
+/** Like `parseRule`, but undefined for text that may be the name of a rule kept elsewhere. */
+export function findRule(text: string): Rule | undefined {
+  if (typeof text !== "string") throw new CellwrightError(`a rule must be given as text, not as ${typeof text}`);
+  try {
+    if (text.length > MAX_RULE_LENGTH) throw new CellwrightError(`it is over ${MAX_RULE_LENGTH} characters long`);
+    return interpret(tidy(text));
+  } catch (error) {
+    if (!(error instanceof CellwrightError)) throw error;
+    throw new CellwrightError(`bad rule ${quote(text)}: ${error.reason}`);
+  }
+}
+
+function interpret(text: string): Rule | undefined {
+  if (/:[a-z]\d/i.test(text)) throw new CellwrightError("a grid suffix belongs to the world's topology, not its rule");
+  const base = text.replace(/history$/i, "");
+  const source = readNotation(base);
+  if (source) return base === text ? lifeLikeRule(source) : historyRule(source);
+  const meaning = meaningOf(base);
+  if (typeof meaning === "string") return interpret(meaning + text.slice(base.length));
+  if (meaning && base === text) return meaning();
+  if (/^[bsg]?\d.*\/|^[bs]\/|^\/[\d/]/i.test(text))
+    throw new CellwrightError("expected a form such as B3/S23, B2-a/S12, B2/S34H or, with more states, B2/S/C3");
+  return undefined;
+}
+
+function readNotation(text: string): LifeLike | undefined {
+  return readWideRule(text) ?? readBirthSurvival(text) ?? readMap(text) ?? readWolfram(text);
+}

@@ -1,0 +1,144 @@
+/** Larger than Life, and its generalisation HROT: rules that count the live cells within a range of up to 500. */
+
+import { CellwrightError, checkInteger } from "../core/errors.ts";
+import { MAX_NEIGHBORS, MAX_STATES } from "../core/limits.ts";
+import type { LifeLike } from "./life-like.ts";
+import type { Offset } from "./rule.ts";
+import { quote } from "./spelling.ts";
+
+export const MAX_RANGE = 500;
+
+/** How many times the cell at an offset is counted. */
+type Weight = (x: number, y: number) => number;
+
+const SHAPES: Readonly<Record<string, (x: number, y: number, range: number) => boolean>> = {
+  M: () => true,
+  N: (x, y, range) => Math.abs(x) + Math.abs(y) <= range,
+  C: (x, y, range) => x * x + y * y <= range * range + range,
+  2: (x, y, range) => x * x + y * y <= range * range,
+  "+": (x, y) => x === 0 || y === 0,
+  X: (x, y) => Math.abs(x) === Math.abs(y),
+  "*": (x, y) => x === 0 || y === 0 || Math.abs(x) === Math.abs(y),
+  "#": (x, y) => Math.abs(x) === 1 || Math.abs(y) === 1,
+  B: (x, y) => (x + y) % 2 !== 0,
+  D: (x, y) => (x + y) % 2 === 0,
+  H: (x, y, range) => Math.abs(x - y) <= range,
+  A: (x, y) => x === 0 || y === 0 || x === y,
+  3: (x, y) => (x === 0 && y < 0) || (y === 0 && x < 0) || (x === y && x > 0),
+};
+
+const EVANS = /^(\d+),(\d+),(\d+),(\d+),(\d+)$/;
+const FIELDS = /^R(\d+)(?:,C(\d+))?(?:,M(\d+))?,([SB])([\d,.-]*),(?!\4)[SB]([\d,.-]*)(?:,N(.+))?$/;
+
+/** `R5,C0,M1,S34..58,B34..45,NM`, Evans's `5,34,45,34,58`, or HROT's `R2,C0,S6-9,12,B7-8,NN`. */
+export function readWideRule(text: string): LifeLike | undefined {
+  const spelled = text.toUpperCase().replace(EVANS, "R$1,C0,M1,S$4..$5,B$2..$3,NM");
+  if (!/^(R\d+|\d+,\d+),/.test(spelled) || /^\d.*\//.test(spelled)) return undefined;
+  const fields = FIELDS.exec(spelled);
+  if (!fields) throw new CellwrightError("expected the form R5,C0,M1,S34..58,B34..45,NM or R2,C0,S6-9,12,B7-8");
+  const [, r, c = "0", m, firstLabel, first, second, code = "M"] = fields;
+  const range = checkInteger("the range R", Number(r), 1, MAX_RANGE);
+  const states = Math.max(2, checkInteger("the number of states C", Number(c), 0, MAX_STATES));
+  const middle = checkInteger("M", Number(m ?? 0), 0, 1);
+  const neighbors = listNeighbors(range, weightOf(code, range, middle));
+  const lists = firstLabel === "S" ? [first, second] : [second, first];
+  const [survival, birth] = lists.map((list) => readCounts(list, neighbors.length));
+
+  const start = `R${range},C${states > 2 ? states : 0}`;
+  const shape = `N${code.replace(/(?<=.)[A-F]/g, (digit) => digit.toLowerCase())}`;
+  const [survivalSpans, birthSpans] = [spansOf(survival), spansOf(birth)];
+  const isLargerThanLife = m !== undefined && survivalSpans.length === 1 && birthSpans.length === 1;
+  const name = isLargerThanLife
+    ? `${start},M${middle},S${survivalSpans[0].join("..")},B${birthSpans[0].join("..")},${shape}`
+    : `${start},S${spell(spansOf(survival.subarray(middle)))},B${spell(birthSpans)}${code === "M" ? "" : `,${shape}`}`;
+  const rule: LifeLike = {
+    name,
+    states,
+    neighbors,
+    lattice: /^[A3]$|H$/.test(code) ? "hexagonal" : undefined,
+    tally: "count",
+    literal: isLargerThanLife,
+    lives: (count, alive) => (alive ? survival : birth)[count] === 1,
+  };
+  return range === 1 ? tallyByBits(rule) : rule;
+}
+
+function weightOf(code: string, range: number, middle: number): Weight {
+  const side = 2 * range + 1;
+  const indexOf: Weight = (x, y) => (y + range) * side + x + range;
+  const [, kind, digits] = /^([@W])([\dA-F]+)H?$/.exec(code) ?? [];
+  if (kind === "W") {
+    const size = digits.length / side ** 2;
+    if (size !== 1 && size !== 2)
+      throw new CellwrightError(`NW takes one or two hexadecimal digits for each of ${side ** 2} cells`);
+    if (middle) throw new CellwrightError("NW gives the middle cell its weight, so it does not go with M1");
+    return (x, y) => {
+      const weight = Number.parseInt(digits.slice(indexOf(x, y) * size, (indexOf(x, y) + 1) * size), 16);
+      if (weight >= 16 ** size / 2) throw new CellwrightError("negative weights are not supported");
+      return weight;
+    };
+  }
+  let includes = SHAPES[code];
+  if (kind === "@") {
+    if (digits.length !== range * (range + 1))
+      throw new CellwrightError(`at range ${range}, N@ takes ${range * (range + 1)} hexadecimal digits`);
+    includes = (x, y) => {
+      const bit = indexOf(x, y) - Number(indexOf(x, y) > indexOf(0, 0));
+      return (Number.parseInt(digits[bit >> 2], 16) & (8 >> (bit & 3))) !== 0;
+    };
+  }
+  if (!includes) {
+    const known = `${Object.keys(SHAPES).sort().join(" ")}, @ with a mask or W with cell weights`;
+    throw new CellwrightError(`the neighborhood ${quote(code)} is not supported; after N comes ${known}`);
+  }
+  return (x, y) => (x === 0 && y === 0 ? middle : Number(includes(x, y, range)));
+}
+
+/** Row by row, each offset as often as it counts. */
+function listNeighbors(range: number, weight: Weight): Offset[] {
+  const neighbors: Offset[] = [];
+  for (let y = -range; y <= range; y++) {
+    for (let x = -range; x <= range; x++) for (let left = weight(x, y); left > 0; left--) neighbors.push([x, y]);
+    if (neighbors.length > MAX_NEIGHBORS) throw new CellwrightError(`the weights add up to over ${MAX_NEIGHBORS}`);
+  }
+  return neighbors;
+}
+
+/** A flag for each count from 0 to `most`. */
+function readCounts(list: string, most: number): Uint8Array {
+  const flags = new Uint8Array(most + 1);
+  for (const item of list.split(",").filter(Boolean)) {
+    const [, from, to = from] = /^(\d+)(?:(?:-|\.\.)(\d+))?$/.exec(item) ?? [];
+    if (!from || Number(from) > Number(to)) throw new CellwrightError(`${quote(item)} is not a count or a rising span`);
+    flags.fill(1, Number(from), checkInteger("a count in this neighborhood", Number(to), 0, most) + 1);
+  }
+  return flags;
+}
+
+type Span = readonly [from: number, to: number];
+
+function spansOf(flags: Uint8Array): Span[] {
+  const spans: Span[] = [];
+  for (let from = flags.indexOf(1); from >= 0; ) {
+    const end = flags.indexOf(0, from);
+    spans.push([from, (end < 0 ? flags.length : end) - 1]);
+    from = end < 0 ? -1 : flags.indexOf(1, end);
+  }
+  return spans;
+}
+
+function spell(spans: readonly Span[]): string {
+  return spans.map(([from, to]) => (from === to ? from : `${from}-${to}`)).join(",");
+}
+
+/** The same rule with each neighbour listed once and the middle left out, which every engine can run. */
+function tallyByBits(rule: LifeLike): LifeLike {
+  const weightAt = (x: number, y: number): number => rule.neighbors.filter(([dx, dy]) => dx === x && dy === y).length;
+  const neighbors = listNeighbors(1, (x, y) => Number((x !== 0 || y !== 0) && weightAt(x, y) > 0));
+  const [middle, weights] = [weightAt(0, 0), neighbors.map(([x, y]) => weightAt(x, y)).reverse()];
+  const lives = (bits: number, alive: boolean): boolean => {
+    const count = weights.reduce((sum, weight, bit) => sum + weight * ((bits >> bit) & 1), alive ? middle : 0);
+    return rule.lives(count, alive);
+  };
+  return { ...rule, neighbors, tally: "bits", lives };
+}
