@@ -1,0 +1,126 @@
+/**
+ * From a rule to a Golly `.rule` file. Golly's tree is a decision diagram like ours, but asks about each cell once
+ * and in a fixed order. A rule with few enough cases is evaluated on all of them in that order. For any other, its
+ * own diagram is rebuilt from the leaves up, with each question sunk to where Golly asks it.
+ */
+
+import { CellwrightError } from "../core/errors.ts";
+import { fullPalette, toRgb } from "../core/palette.ts";
+import { diagramOfReader } from "./diagram.ts";
+import { CellDice, fillsEmptySpace, guarded, isRandom, nextState } from "./evaluate.ts";
+import { Forest, type Node, Overgrown } from "./forest.ts";
+import type { DiagramLaw, Law, Rule, SumLaw } from "./rule.ts";
+import { TREE_NEIGHBORS, writeTree } from "./rule-tree.ts";
+import { MAX_CALLS } from "./tabulate.ts";
+
+/** The most calls spent on exporting a rule that was too large to tabulate. */
+export const MAX_EXPORT_CALLS = 2 ** 24;
+
+/** The text of a `.rule` file that Golly runs with the same result. Golly finds it only if it is saved as NAME.rule. */
+export function exportRuleFile(rule: Rule, name: string = rule.name): string {
+  const states = Math.max(2, rule.states);
+  const colors = fullPalette(rule.colors).slice(0, states);
+  const names = rule.stateNames?.flatMap((text, state) =>
+    text ? `${state} ${text.replace(/[\s\p{C}]+/gu, " ")}` : [],
+  );
+  const sections = [
+    `@RULE ${name.replace(/\.(lua|rule)$/i, "").replace(/[^\p{L}\p{N}.+-]/gu, "_") || "unnamed"}`,
+    writeTree(treeOf(rule, states), states),
+    `@COLORS\n\n${colors.map((color, state) => `${state} ${toRgb(color).join(" ")}`).join("\n")}`,
+    names?.length && `@NAMES\n\n${names.join("\n")}`,
+    rule.lattice === "hexagonal" && "@ICONS\n\nhexagons",
+  ];
+  return `${sections.filter(Boolean).join("\n\n")}\n`;
+}
+
+function refusal(rule: Rule, reason: string): CellwrightError {
+  return new CellwrightError(`${rule.name} cannot be written as a .rule file: ${reason}`);
+}
+
+function treeOf(rule: Rule, states: number): DiagramLaw {
+  const far = rule.neighbors.find(([dx, dy]) => Math.abs(dx) > 1 || Math.abs(dy) > 1);
+  if (far)
+    throw refusal(rule, `it has a neighbor ${Math.max(...far.map(Math.abs))} cells away, and Golly's are adjacent`);
+  if (isRandom(rule)) throw refusal(rule, "it uses chance");
+  if (rule.phases.length > 1) throw refusal(rule, "it differs between odd and even generations");
+  if (fillsEmptySpace(rule)) throw refusal(rule, "it fills empty space, which Golly's tables and trees cannot do");
+
+  const order = TREE_NEIGHBORS.slice(rule.neighbors.some(([dx, dy]) => dx !== 0 && dy !== 0) ? 0 : 4).concat([[0, 0]]);
+  /** Golly's number for each of the rule's neighbours, and then for the cell itself. */
+  const cells = [...rule.neighbors, [0, 0]].map(([dx, dy]) => order.findIndex(([x, y]) => x === dx && y === dy));
+  const forest = new Forest(states, order.length);
+  const [law, cases] = [rule.phases[0], states ** new Set(cells).size];
+  if (law.kind === "function" && cases > MAX_EXPORT_CALLS)
+    throw refusal(rule, 'it has over 2^24 cases; if only counts matter, declare the symmetry "permute"');
+  try {
+    if (law.kind === "function" || cases <= MAX_CALLS) return forest.lawOf(evaluateAll(forest, rule, law, cells));
+    return forest.lawOf(reorder(forest, law.kind === "sum" ? diagramOfSum(rule, law) : law, cells));
+  } catch (error) {
+    throw error instanceof Overgrown ? refusal(rule, "its tree would be too large") : error;
+  }
+}
+
+function evaluateAll(forest: Forest, rule: Rule, law: Law, cells: readonly number[]): Node {
+  const asked = [...new Set(cells)].sort((a, b) => a - b);
+  const [own, neighborCells, dice] = [asked[asked.length - 1], cells.slice(0, -1), new CellDice()];
+  const known = new Array<number>(own + 1).fill(0);
+  const answer = (): Node => {
+    const around = neighborCells.map((cell) => known[cell]);
+    const next = nextState(rule, law, around, known[own], dice);
+    if (dice.calls > 0) throw refusal(rule, "it uses chance");
+    return next;
+  };
+  const askFrom = (i: number): Node => {
+    if (i === asked.length) return answer();
+    const ask = (): Node =>
+      forest.ask(asked[i], (state) => {
+        known[asked[i]] = state;
+        return askFrom(i + 1);
+      });
+    return i === Math.max(0, asked.length - 2) ? guarded(law, ask) : ask();
+  };
+  return askFrom(0);
+}
+
+function diagramOfSum({ states, neighbors }: Rule, { weights, table }: SumLaw): DiagramLaw {
+  return diagramOfReader(states, neighbors.length, {
+    start: 0,
+    read: (sum, state) => sum + weights[state],
+    finish: (sum, state) => table[sum * states + state],
+  });
+}
+
+function reorder(forest: Forest, { layers }: DiagramLaw, cells: readonly number[]): Node {
+  const { states } = forest;
+  let below: Node[] = Array.from({ length: states }, (_, state) => state);
+  for (let i = layers.length - 1; i >= 0; i--) {
+    const children = Array.from(layers[i], (child) => below[child]);
+    const count = children.length / states;
+    below = Array.from({ length: count }, (_, n) =>
+      choose(forest, cells[i], children.slice(n * states, (n + 1) * states)),
+    );
+  }
+  return below[0];
+}
+
+/** The node that is `byState[s]` where `cell` is in state s, though those may ask about that cell or earlier ones. */
+function choose(forest: Forest, cell: number, byState: readonly Node[]): Node {
+  const distinct = [...new Set(byState)];
+  const picks = byState.map((node) => distinct.indexOf(node));
+  const done = new Map<string, Node>();
+  const sink = (options: readonly Node[]): Node => {
+    const key = options.join();
+    let node = done.get(key);
+    if (node === undefined) {
+      const first = Math.min(cell, ...options.map((option) => forest.cellOf(option)));
+      node = forest.ask(first, (state) =>
+        first === cell
+          ? forest.given(options[picks[state]], cell, state)
+          : sink(options.map((option) => forest.given(option, first, state))),
+      );
+      done.set(key, node);
+    }
+    return node;
+  };
+  return sink(distinct);
+}
