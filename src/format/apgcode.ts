@@ -1,0 +1,76 @@
+/**
+ * Catagolue's names for objects, such as `xq4_153`. The body cuts the object into strips five rows high, joined by
+ * `z`. Each column of a strip is a digit in base 32 whose lowest bit is the top cell; `w`, `x` and `y` stand for
+ * runs of empty columns. With more than two states we write a body for each bit of the state, lowest first.
+ */
+
+import { CellwrightError } from "../core/errors.ts";
+import type { Size } from "../core/geometry.ts";
+import type { Pattern } from "../core/pattern.ts";
+import { PatternBuilder } from "../core/pattern-builder.ts";
+import { quote } from "./text.ts";
+
+const STRIP = 5;
+const LONGEST_GAP = 39;
+const MAX_CODE_LENGTH = 100_000;
+
+/** Whether the text is meant as an apgcode. `decodeApgcode` says what is wrong with one. */
+export function isApgcode(text: string): boolean {
+  return /^x[spq]\d+_\w*$/i.test(text);
+}
+
+/** The object, with the corner of its strips at (0, 0). */
+export function decodeApgcode(code: string): Pattern {
+  const fail = (reason: string): never => {
+    throw new CellwrightError(`the apgcode ${quote(code)} ${reason}`);
+  };
+  if (code.length > MAX_CODE_LENGTH) fail(`is too long; the limit is ${MAX_CODE_LENGTH} characters`);
+  const [, kind, number, bodies] =
+    /^x([spq])(\d+)((?:_[0-9a-z]+){1,8})$/.exec(code.trim().toLowerCase()) ??
+    fail("should be xs, xp or xq, a number, _ and then letters and digits, as in xq4_153");
+  const builder = new PatternBuilder();
+  const states = new Map<string, number>();
+  for (const [plane, body] of bodies.slice(1).split("_").entries()) {
+    let [x, y] = [0, 0];
+    for (const [token] of body.matchAll(/y?./g)) {
+      if (token === "z") [x, y] = [0, y + STRIP];
+      else if (token === "y") fail("is cut short after y");
+      else if (token[0] === "y") x += 4 + Number.parseInt(token[1], 36);
+      else if (token >= "w") x += token === "w" ? 2 : 3;
+      else {
+        for (let row = y, bits = Number.parseInt(token, 32); bits > 0; row++, bits >>= 1) {
+          if ((bits & 1) === 0) continue;
+          const state = (states.get(`${x},${row}`) ?? 0) + (1 << plane);
+          states.set(`${x},${row}`, state);
+          builder.run(x, row, 1, state);
+        }
+        x++;
+      }
+    }
+  }
+  if (kind === "s" && states.size !== Number(number)) fail(`promises ${number} cells, but holds ${states.size}`);
+  return builder.build();
+}
+
+/** The body of the code for one phase and orientation, given as the cells of its bounding box, row by row. */
+export function encodeApgcodeBody(cells: ArrayLike<number>, { width, height }: Size): string {
+  let body = "";
+  for (let top = 0; top < height; top += STRIP) {
+    if (top > 0) body += "z";
+    let gap = 0;
+    for (let x = 0; x < width; x++) {
+      let column = 0;
+      for (let y = Math.min(top + STRIP, height) - 1; y >= top; y--)
+        column = 2 * column + (cells[y * width + x] ? 1 : 0);
+      if (column) body += encodeGap(gap) + column.toString(32);
+      gap = column ? 0 : gap + 1;
+    }
+  }
+  return body || "0";
+}
+
+function encodeGap(length: number): string {
+  if (length < 4) return ["", "0", "w", "x"][length];
+  if (length <= LONGEST_GAP) return `y${(length - 4).toString(36)}`;
+  return "yz".repeat(Math.floor(length / LONGEST_GAP)) + encodeGap(length % LONGEST_GAP);
+}

@@ -1,0 +1,129 @@
+/** Our own format: a whole `Scene` as JSON. Every later release must read every earlier version. */
+
+import { CellwrightError } from "../core/errors.ts";
+import { MAX_GENERATIONS, MAX_SEED } from "../core/limits.ts";
+import { isColor, type Palette } from "../core/palette.ts";
+import type { Input, Params, Replay, RuleSource, Scene, View } from "../core/scene.ts";
+import { checkTopology, EDGES, type Topology } from "../core/topology.ts";
+import { readStoredCells, writeStoredCells } from "./cellwright-cells.ts";
+import { type Json, parseJson, printJson } from "./json.ts";
+
+const FORMAT = "cellwright";
+const VERSION = 1;
+
+export function writeCellwright(scene: Scene): string {
+  const { title, comments, rule, params, seed, topology, generation, view, palette, replay, pattern } = scene;
+  const json = {
+    format: FORMAT,
+    version: VERSION,
+    title,
+    comments,
+    rule: rule && { name: rule.name, text: rule.text?.split("\n") },
+    params,
+    seed,
+    // JSON writes the length of an endless axis as null.
+    topology,
+    generation: generation?.toString(),
+    view,
+    palette,
+    replay: replay && { ...replay, start: replay.start && writeStoredCells(replay.start) },
+    pattern: pattern && writeStoredCells(pattern),
+  };
+  return `${printJson(json)}\n`;
+}
+
+export function readCellwright(text: string): Scene {
+  const json = parseJson(text);
+  if (json.get("format").value !== FORMAT)
+    throw new CellwrightError(`this JSON is not a .cellwright file, which has "format": "${FORMAT}"`);
+  checkVersion("file", json.get("version").integer(1), VERSION);
+  return {
+    ...json.optional("title", (title) => title.string()),
+    ...json.optional("comments", readStrings),
+    ...json.optional("rule", readRule),
+    ...json.optional("params", readParams),
+    ...json.optional("seed", (seed) => seed.integer(0, MAX_SEED)),
+    ...json.optional("topology", readTopology),
+    ...json.optional("generation", readGeneration),
+    ...json.optional("view", readView),
+    ...json.optional("palette", readPalette),
+    ...json.optional("replay", readReplay),
+    ...json.optional("pattern", readStoredCells),
+  };
+}
+
+export function checkVersion(what: string, version: number, known: number): void {
+  if (version <= known) return;
+  throw new CellwrightError(
+    `this ${what} is from a newer Cellwright (format version ${version}; this one reads up to ${known}); update Cellwright to open it`,
+  );
+}
+
+function readStrings(json: Json): string[] {
+  return json.list((line) => line.string());
+}
+
+function readRule(json: Json): RuleSource {
+  return { name: json.get("name").string(), ...json.optional("text", (lines) => readStrings(lines).join("\n")) };
+}
+
+function readParam(json: Json): Params[string] {
+  return typeof json.value === "string" || typeof json.value === "boolean" ? json.value : json.number();
+}
+
+function readParams(json: Json): Params {
+  return json.record(readParam);
+}
+
+function readTopology(json: Json): Topology {
+  const side = (length: Json): number => (length.value === null ? Infinity : length.number());
+  return checkTopology({
+    edges: json.get("edges").oneOf(EDGES),
+    width: side(json.get("width")),
+    height: side(json.get("height")),
+    ...json.optional("shiftX", (shift) => shift.number()),
+    ...json.optional("shiftY", (shift) => shift.number()),
+    ...json.optional("twist", (twist) => twist.oneOf(["horizontal", "vertical"] as const)),
+  });
+}
+
+function readGeneration(json: Json): bigint {
+  const generation = json.bigint();
+  return generation >= 0n && generation <= MAX_GENERATIONS ? generation : json.fail("from 0 to 2^900");
+}
+
+function readView(json: Json): View {
+  const scale = json.get("scale");
+  if (scale.number() <= 0) scale.fail("above 0");
+  return { x: json.get("x").number(), y: json.get("y").number(), scale: scale.number() };
+}
+
+function readPalette(json: Json): Palette {
+  const colors = json.list((color) => {
+    if (color.value === null) return undefined;
+    return isColor(color.value) ? color.value : color.fail("a colour such as #ff8800, or null");
+  });
+  return colors.length <= 256 ? colors : json.fail("at most 256 colours");
+}
+
+function readReplay(json: Json): Replay {
+  return {
+    ...json.optional("start", readStoredCells),
+    from: json.get("from").integer(0),
+    params: readParams(json.get("params")),
+    inputs: json.get("inputs").list(readInput),
+  };
+}
+
+function readInput(json: Json): Input {
+  const generation = json.get("generation").integer(0);
+  const kind = json.get("kind").oneOf(["key", "click", "write", "param"] as const);
+  if (kind === "key") return { generation, kind, key: json.get("key").string() };
+  if (kind === "param")
+    return { generation, kind, name: json.get("name").string(), value: readParam(json.get("value")) };
+  const [x, y] = [json.get("x").integer(), json.get("y").integer()];
+  if (kind === "click") return { generation, kind, x, y };
+  const [width, cells] = [json.get("width").integer(1), json.get("cells").list((state) => state.integer(0, 255))];
+  if (cells.length % width !== 0) json.get("cells").fail(`whole rows of ${width} states`);
+  return { generation, kind, x, y, width, cells };
+}

@@ -1,0 +1,135 @@
+/** Finds the pattern in a text, which may have prose around it, and tells its format by its content. */
+
+import { decodeApgcode, isApgcode } from "./apgcode.ts";
+import { isRow, readCells, resemblesRow } from "./cells.ts";
+import { COORDINATES, readLife } from "./life.ts";
+import { FENCE, type Lines } from "./lines.ts";
+import { decodeLink } from "./link.ts";
+import { readMacrocell } from "./macrocell.ts";
+import { readMcell } from "./mcell.ts";
+import type { FileScene, Reading } from "./notes.ts";
+import { HEADER_START, HEADER_WITHIN, readRle } from "./rle.ts";
+
+type Reader = (lines: Lines, start: number) => Reading;
+
+/** Given a line, the index of the pattern's first line if this one shows that there is such a pattern. */
+type Sign = (line: string, index: number, lines: Lines) => number | false;
+
+/** Lines are judged by their beginning. */
+const GLANCE = 2000;
+const LINK = /^(?:\S*#)?(v\d+\.H4sI[\w-]*)/;
+const CATAGOLUE_ADDRESS = /^(?:\S*\/)?(x[spq]\d+_\w+)\/([^\s/]+)\/?$/;
+const ONLY_RUNS = /^[\d\s.$boA-Xp-y]*$/;
+const ROW_END_AMONG_RUNS = /[bo.A-X]\d*\$\d*[bo.A-Xp-y]/;
+const MACROCELL_NODE = /^([.*$]*\*[.*$]*\$|\d+( \d+){4})$/;
+
+const isNote = (line: string): boolean => line[0] === "#" || line[0] === "!";
+const isData = (line: string): boolean => line !== "" && !isNote(line);
+const isHeader = (line: string): boolean => HEADER_START.test(line);
+const after = (lines: Lines, index: number): string => lines.at(lines.find(index + 1, isData)).slice(0, GLANCE);
+
+/** The first of the lines that lead up to `index` without a break and pass the test. */
+function backTo(lines: Lines, index: number, test: (line: string) => boolean): number {
+  while (index > 0 && test(lines.at(index - 1))) index--;
+  return index;
+}
+
+/** From the surest signs to the weakest. A weaker one counts only if the text has none of those before it. */
+const SIGNS: readonly (readonly (readonly [Sign, Reader])[])[] = [
+  [
+    [(line, index) => isHeader(line) && index, readRle],
+    [(line, index) => /^\[M2\]/i.test(line) && index, readMacrocell],
+    [(line, index) => /^#MCell\b/i.test(line) && index, readMcell],
+    [(line, index, lines) => /^#Life 1/i.test(line) && !looksLikeRle(after(lines, index)) && index, readLife],
+  ],
+  [[(line, index) => !isNote(line) && HEADER_WITHIN.test(line) && index, readRle]],
+  [[(line, index, lines) => MACROCELL_NODE.test(line) && backTo(lines, index, (l) => l[0] === "#"), readMacrocell]],
+  [
+    [(line, index, lines) => !isNote(line) && looksLikeRle(line) && backTo(lines, index, continuesRuns), readRle],
+    [(line, index, lines) => /^#P( |$)/.test(line) && isRow(after(lines, index)) && notesFrom(lines, index), readLife],
+    [(line, index, lines) => startsPicture(line, index, lines) && pictureFrom(lines, index), readCells],
+  ],
+  [
+    [(line, index) => (isApgcode(line) || CATAGOLUE_ADDRESS.test(line)) && index, readApgcode],
+    [(line, index) => LINK.test(line) && index, readLink],
+    [(line, index, lines) => COORDINATES.test(line) && notesFrom(lines, index), readLife],
+  ],
+  [[(line, index) => line[0] === "!" && index, readCells]],
+];
+
+/** The first pattern in the text, with a warning if anything else there looks like cells. */
+export function findPattern(lines: Lines): FileScene | undefined {
+  for (const signs of SIGNS) {
+    for (let index = 0; index < lines.length; index++) {
+      const line = lines.at(index).slice(0, GLANCE);
+      for (const [sign, read] of line ? signs : []) {
+        const start = sign(line, index, lines);
+        if (start === false) continue;
+        const { scene, end } = read(lines, start);
+        warnOfOtherCells(lines, start, end);
+        return scene;
+      }
+    }
+  }
+  return undefined;
+}
+
+function looksLikeRle(line: string): boolean {
+  const [runs, rest] = line.split("!", 2);
+  if (isHeader(line)) return true;
+  if (!ONLY_RUNS.test(runs)) return false;
+  return ROW_END_AMONG_RUNS.test(runs) || /^[\dbo]*o[\dbo]*\$/.test(runs) || (rest === "" && isOneRow(runs));
+}
+
+/** Without a `$`, only what could not be a word passes for runs. */
+function isOneRow(runs: string): boolean {
+  return /^[\dbo\s]*$/.test(runs) ? runs.includes("o") : /\d/.test(runs) && /[A-X]/.test(runs) && !runs.includes(" ");
+}
+
+function continuesRuns(line: string): boolean {
+  return /^[\dbo\s$]+$/.test(line) || (ONLY_RUNS.test(line) && /[\d.$]/.test(line) && !line.includes(" "));
+}
+
+/** A lone `***` or `...` in prose is no picture. */
+function startsPicture(line: string, index: number, lines: Lines): boolean {
+  if (!isRow(line) || /^#+$/.test(line)) return false;
+  const [previous, next] = [lines.at(index - 1), lines.at(index + 1)];
+  if (isRow(next) || resemblesRow(next) || previous[0] === "!" || (/[.·□]/.test(line) && /[^.·□]/.test(line)))
+    return true;
+  return lines.find(0, (other) => isData(other) && other !== FENCE && !isRow(other)) === lines.length;
+}
+
+function notesFrom(lines: Lines, index: number): number {
+  return backTo(lines, index, (line) => line === "" || isNote(line));
+}
+
+function pictureFrom(lines: Lines, index: number): number {
+  return backTo(lines, index, (line) => line === "" || isNote(line) || isRow(line) || resemblesRow(line));
+}
+
+function readApgcode(lines: Lines, start: number): Reading {
+  const [, code = lines.at(start), rule] = CATAGOLUE_ADDRESS.exec(lines.at(start)) ?? [];
+  const pattern = lines.blame(start, () => decodeApgcode(code));
+  return { scene: { pattern, title: code, ...(rule && { rule: { name: rule } }) }, end: start + 1 };
+}
+
+function readLink(lines: Lines, start: number): Reading {
+  const end = lines.find(start + 1, (line) => !/^[\w-]+$/.test(line));
+  const text = lines.all.slice(start, end).join("");
+  return { scene: lines.blame(start, () => decodeLink(text.slice(text.search(/v\d+\.H4sI/)))), end };
+}
+
+function warnOfOtherCells(lines: Lines, start: number, end: number): void {
+  const holdsCells = (whole: string, index: number): boolean => {
+    const line = whole.slice(0, GLANCE);
+    if (index >= start && index < end) return false;
+    if (/^(#L |#MCell|#Life 1|\[M2\])/.test(line)) return index >= end;
+    if (!isData(line)) return false;
+    if (isRow(line)) return /[O*X]/.test(line) && (line.includes(".") || isRow(lines.at(index + 1)));
+    const forms = [ROW_END_AMONG_RUNS, MACROCELL_NODE, COORDINATES];
+    return looksLikeRle(line) || isApgcode(line) || forms.some((form) => form.test(line));
+  };
+  const other = lines.find(0, holdsCells);
+  if (other < lines.length)
+    lines.warn(`this looks like more cells, but only the pattern at line ${lines.place(start).line} was read`, other);
+}

@@ -1,0 +1,64 @@
+// The browser build runs in Node too, and starts sooner there because it loads no threads.
+import { Gunzip, gzipSync } from "fflate/browser";
+import { CellwrightError } from "../core/errors.ts";
+import { MAX_GZIP_MEMBERS, MAX_TEXT_BYTES } from "./limits.ts";
+import { joinBytes } from "./text.ts";
+
+/** Deflate expands at most a thousandfold, so the limit is overshot by no more than 16 MB. */
+const STEP = 2 ** 14;
+const TRAILER = 8;
+
+export function isGzip(bytes: Uint8Array): boolean {
+  return bytes[0] === 0x1f && bytes[1] === 0x8b;
+}
+
+export function gzip(bytes: Uint8Array): Uint8Array {
+  return gzipSync(bytes, { mtime: 0 });
+}
+
+/** Unpacks every member, and checks each against its CRC and length, which fflate does not. */
+export function gunzip(bytes: Uint8Array, limit = MAX_TEXT_BYTES): Uint8Array {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const parts: Uint8Array[] = [];
+  let [total, members, memberStart, partsChecked] = [0, 0, 0, 0];
+  const endMember = (end: number): void => {
+    const crc = parts.slice(partsChecked).reduce(crc32, 0);
+    if (view.getInt32(end - TRAILER, true) !== crc || view.getUint32(end - 4, true) !== total - memberStart)
+      throw damaged();
+    if (++members > MAX_GZIP_MEMBERS)
+      throw new CellwrightError(`the gzip data has too many members; the limit is ${MAX_GZIP_MEMBERS}`);
+    [memberStart, partsChecked] = [total, parts.length];
+  };
+  const stream = new Gunzip((part) => {
+    total += part.length;
+    if (total > limit)
+      throw new CellwrightError(`the data is too large to unpack; the limit is ${Math.floor(limit / 1e6)} MB`);
+    parts.push(part);
+  });
+  stream.onmember = endMember;
+  try {
+    for (let at = 0; at < bytes.length; at += STEP) stream.push(bytes.subarray(at, at + STEP));
+    endMember(bytes.length);
+  } catch (error) {
+    throw error instanceof CellwrightError ? error : damaged();
+  }
+  return joinBytes(parts);
+}
+
+function damaged(): CellwrightError {
+  return new CellwrightError("the gzip data is damaged or cut short");
+}
+
+let crcTable: Int32Array | undefined;
+
+function crc32(before: number, bytes: Uint8Array): number {
+  crcTable ??= Int32Array.from({ length: 256 }, (_, byte) => {
+    let value = byte;
+    for (let bit = 0; bit < 8; bit++) value = (value >>> 1) ^ (value & 1 ? 0xedb88320 : 0);
+    return value;
+  });
+  const table = crcTable;
+  let crc = ~before;
+  for (let i = 0; i < bytes.length; i++) crc = table[(crc ^ bytes[i]) & 255] ^ (crc >>> 8);
+  return ~crc;
+}

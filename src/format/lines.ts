@@ -1,0 +1,139 @@
+/**
+ * The one place where the wrapping comes off a pasted pattern: e-mail quoting, forum tags, Markdown fences, HTML,
+ * and invisible or odd spaces. The readers of all text formats see only what is left.
+ */
+
+import { CellwrightError, describeAt, type Place, type Warn } from "../core/errors.ts";
+import { quote, splitLines } from "./text.ts";
+
+/** The line that stands for either end of a code block, however that was marked. */
+export const FENCE = "```";
+
+/** No mail program or web page made a line this long. */
+const LONGEST_PASTED_LINE = 2 ** 22;
+const MAY_BE_WRAPPED = /[^\t -%'-;=?-Z\\-_a-}]/;
+const INVISIBLE = /[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]/g;
+const QUOTING = /^(?:[ \t]{0,16}(?:>|&gt;)){1,32} ?/;
+const BLOCK_TAG =
+  /`{3,}(?:[a-z]{1,12}\d?$|rle\b)?|`|^\s*~{3,}\w*$|\[\/?(?:code|pre|quote)\b[^\]]{0,200}\]|<\/?(?:pre|code|textarea)\b[^<>]{0,500}>/i;
+const LINE_TAG = /<br ?\/?>|<\/(?:p|div)>/gi;
+const OTHER_TAG = /<\/?[a-z][a-z\d]{0,12}(?:\s[^<>]{0,500})?>|\[\/?(?:[biu]|tt|size|font|color)(?:=[^\]]{0,40})?\]/gi;
+const ENTITIES = new Map(
+  Object.entries({ amp: "&", lt: "<", gt: ">", quot: '"', apos: "'", nbsp: " ", dollar: "$", hellip: "..." }),
+);
+
+export class Lines {
+  /** The lines with their indentation, but without their wrapping. */
+  readonly all: string[] = [];
+  /** For each of them, the index of the line in `#original` that it came from. */
+  readonly #origins: number[] = [];
+  readonly #original: readonly string[];
+  readonly #file: string | undefined;
+  readonly #warn: Warn | undefined;
+
+  constructor(text: string, file?: string, warn?: Warn) {
+    this.#original = splitLines(text);
+    this.#file = file;
+    this.#warn = warn;
+    // Comments are kept to the letter, unless the text shows elsewhere that it is marked up.
+    const unquoted = this.#original.map((line) => (isComment(line) ? line : unquote(line)));
+    const markedUp = unquoted.every((line) => isComment(line) || !line) || unquoted.some(hasMarkup);
+    unquoted.forEach((line, origin) => {
+      for (const part of markedUp && mayBeWrapped(line) ? unmark(line) : [line]) {
+        this.all.push(part);
+        this.#origins.push(origin);
+      }
+    });
+  }
+
+  get length(): number {
+    return this.all.length;
+  }
+
+  /** A line without the spaces around it; "" past either end. */
+  at(index: number): string {
+    return this.all[index]?.trim() ?? "";
+  }
+
+  /** The first index from `from` on whose line passes the test, else `length`. */
+  find(from: number, test: (line: string, index: number) => boolean): number {
+    let index = from;
+    while (index < this.length && !test(this.at(index), index)) index++;
+    return Math.min(index, this.length);
+  }
+
+  /** `offset` counts within `at(index)`. The column is given only where the line is found unchanged in the file. */
+  place(index: number, offset?: number): Place {
+    const origin = this.#origins[Math.min(index, this.length - 1)];
+    const start = offset === undefined ? -1 : this.#original[origin].lastIndexOf(this.at(index));
+    return { file: this.#file, line: origin + 1, column: start < 0 ? undefined : start + (offset ?? 0) + 1 };
+  }
+
+  error(reason: string, index: number, offset?: number): CellwrightError {
+    return new CellwrightError(reason, this.place(index, offset));
+  }
+
+  warn(reason: string, index: number): void {
+    this.#warn?.(describeAt(reason, this.place(index)));
+  }
+
+  /** Runs `work`, and blames a line for any error of ours that does not name one. */
+  blame<T>(index: number, work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      throw error instanceof CellwrightError && !error.place.line ? this.error(error.reason, index) : error;
+    }
+  }
+
+  /** Lets a line that is not part of a pattern end it, if that is plainly prose and not damage. */
+  expectEnd(index: number, expected: string): void {
+    const line = this.at(index);
+    const isProse = this.at(index - 1) === "" && !/^(-?\d|[.*$])/.test(line);
+    if (line !== FENCE && line !== "--" && !isProse)
+      throw this.error(`expected ${expected}, but found ${quote(line)}`, index);
+  }
+}
+
+function isComment(line: string): boolean {
+  return line[0] === "#" || line[0] === "!";
+}
+
+function mayBeWrapped(line: string): boolean {
+  return line.length <= LONGEST_PASTED_LINE && MAY_BE_WRAPPED.test(line);
+}
+
+function hasMarkup(line: string): boolean {
+  return !isComment(line) && mayBeWrapped(line) && unmark(line).join("\n") !== line;
+}
+
+function unquote(line: string): string {
+  return mayBeWrapped(line) ? plainCharacters(line).replace(QUOTING, "") : line;
+}
+
+function plainCharacters(line: string): string {
+  return line
+    .replace(INVISIBLE, "")
+    .replace(/\p{Zs}/gu, " ")
+    .replaceAll("…", "...")
+    .replaceAll("\u2212", "-");
+}
+
+/** The lines that one line of markup shows. */
+function unmark(line: string): string[] {
+  const pieces = line.split(BLOCK_TAG);
+  const shown = pieces.flatMap((piece, i) => {
+    const rows = decodeEntities(piece.replace(LINE_TAG, "\n").replace(OTHER_TAG, "")).split("\n");
+    if (rows.at(-1)?.trim() === "") rows.pop();
+    return i > 0 ? [FENCE, ...rows] : rows;
+  });
+  return shown.length === 0 && !line.trim() ? [line] : shown;
+}
+
+function decodeEntities(text: string): string {
+  return plainCharacters(
+    text.replace(/&(?:([a-z]{2,6})|#(\d{1,5}|x[\da-f]{1,4}));/gi, (whole, name, code) =>
+      name ? (ENTITIES.get(name) ?? whole) : String.fromCodePoint(Number(`0${code}`)),
+    ),
+  );
+}

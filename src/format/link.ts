@@ -1,0 +1,39 @@
+/** A link's fragment is `v1.` and then a gzipped `.cellwright` file in URL-safe base 64. */
+
+import { CellwrightError } from "../core/errors.ts";
+import type { Scene } from "../core/scene.ts";
+import { checkVersion, readCellwright, writeCellwright } from "./cellwright.ts";
+import { gunzip, gzip } from "./gzip.ts";
+import { MAX_LINK_BYTES, MAX_LINK_LENGTH } from "./limits.ts";
+import { decodeText, encodeText, fromBase64, toBase64 } from "./text.ts";
+
+const VERSION = 1;
+
+/** The fragment, without `#`. */
+export function encodeLink(scene: Scene): string {
+  const tooLong = new CellwrightError(
+    `this world is too large for a link (the limit is ${MAX_LINK_LENGTH} characters); share it as a .cellwright file`,
+  );
+  const json = encodeText(writeCellwright(scene));
+  if (json.length > MAX_LINK_BYTES) throw tooLong;
+  const data = toBase64(gzip(json)).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  const fragment = `v${VERSION}.${data}`;
+  if (fragment.length > MAX_LINK_LENGTH) throw tooLong;
+  return fragment;
+}
+
+/** Takes the fragment with or without `#`, and forgives the line breaks and punctuation that messages add. */
+export function decodeLink(fragment: string): Scene {
+  if (fragment.length > 2 * MAX_LINK_LENGTH)
+    throw new CellwrightError(`the link is too long; the limit is ${MAX_LINK_LENGTH} characters`);
+  const [, version, data] = /^#?v(\d{1,9})\.([\w-]*)/.exec(fragment.replace(/\s|%20|%0[AD]/gi, "")) ?? [];
+  if (!version) throw new CellwrightError("this is not a link to a Cellwright world");
+  checkVersion("link", Number(version), VERSION);
+  let json: Uint8Array;
+  try {
+    json = gunzip(fromBase64(data.replaceAll("-", "+").replaceAll("_", "/")) ?? new Uint8Array(), MAX_LINK_BYTES);
+  } catch {
+    throw new CellwrightError("the link is damaged or cut short; copy the whole of it, or ask for the file");
+  }
+  return readCellwright(decodeText(json));
+}

@@ -1,0 +1,182 @@
+/** What the `#` lines of the text formats say about a pattern: name, comments, rule, position and generation. */
+
+import type { Place } from "../core/errors.ts";
+import { MAX_GENERATIONS } from "../core/limits.ts";
+import type { Pattern } from "../core/pattern.ts";
+import type { RuleSource, Scene } from "../core/scene.ts";
+import { INFINITE, type Topology } from "../core/topology.ts";
+import { gridSuffix, splitGridSuffix } from "../rule/grid-suffix.ts";
+import { findRule } from "../rule/parse.ts";
+import { MAX_DIGITS } from "./limits.ts";
+import type { Lines } from "./lines.ts";
+import { quote } from "./text.ts";
+
+export type Point = readonly [x: bigint, y: bigint];
+
+/** A scene as a file gave it. */
+export interface FileScene extends Scene {
+  /** @internal Where the highest state first appears, in the formats that allow only their rule's states. */
+  readonly highestState?: { readonly state: number; readonly place: Place };
+}
+
+/** What a reader of a text format found, and the index of the first line that it left. */
+export interface Reading {
+  readonly scene: FileScene;
+  readonly end: number;
+}
+
+/** Our own tag, which other programs skip: a line of the Lua script or `.rule` file that the rule names. */
+const SOURCE = "#SOURCE";
+
+export class Notes {
+  rule: RuleSource | undefined;
+  topology: Topology | undefined;
+  /** Of the pattern's top-left corner, in Golly's coordinates. */
+  position: Point | undefined;
+  #positionLine: number | undefined;
+  #generation: bigint | undefined;
+  #title: string | undefined;
+  readonly #comments: string[] = [];
+  readonly #source: string[] = [];
+  readonly #lines: Lines;
+
+  constructor(lines: Lines) {
+    this.#lines = lines;
+  }
+
+  /** Takes in a line that starts with `#`. */
+  read(index: number, line = this.#lines.all[index].trimStart()): void {
+    const [, tag, text] = /^#(CXRLE\b|SOURCE\b|[CD](?![a-z])|[A-Z](?=\s|$)|)\s?(.*)/is.exec(line) as string[];
+    const pair = /^\s*([+-]?\d+)\s+([+-]?\d+)\s*$/.exec(text);
+    switch (tag.toUpperCase()) {
+      case "CXRLE":
+        this.#readExtendedLine(text, index);
+        break;
+      case "SOURCE":
+        this.#source.push(text);
+        break;
+      case "N":
+        if (this.#title) this.comment(text);
+        else this.#title = text.trim() || undefined;
+        break;
+      case "R":
+        // With two numbers this is an old form of position, which Golly ignores.
+        if (!pair) this.setRule(text, index);
+        break;
+      case "G":
+        this.#setGeneration(text.trim(), index);
+        break;
+      case "P":
+        if (pair) this.#setPosition(pair[1], pair[2], index);
+        else this.comment(text);
+        break;
+      default:
+        this.comment(text);
+    }
+  }
+
+  comment(text: string): void {
+    this.#comments.push(text.trimEnd());
+  }
+
+  /** Takes a rule as files give it, with any grid suffix. */
+  setRule(text: string, index: number): void {
+    const { rule, topology } = this.#lines.blame(index, () => splitGridSuffix(text.trim()));
+    this.rule = rule.trim() ? { name: rule.trim() } : undefined;
+    this.topology = topology?.edges === "infinite" ? undefined : topology;
+  }
+
+  /** The scene of a pattern in Golly's coordinates. If the pattern does not fit its grid, line `index` is blamed. */
+  scene(cells: Pattern, index: number, highest?: { state: number; index: number }): FileScene {
+    const { topology = INFINITE } = this;
+    const pattern = cells.translate(...middleOf(topology));
+    const bounds = this.topology && pattern.bounds;
+    const sticksOut = (start: bigint, length: bigint, side: number): boolean =>
+      side !== Infinity && (start < 0n || start + length > side);
+    if (
+      bounds &&
+      (sticksOut(bounds.x, bounds.width, topology.width) || sticksOut(bounds.y, bounds.height, topology.height))
+    ) {
+      const where = this.position ? ` at position ${this.position}` : "";
+      throw this.#lines.error(
+        `the pattern of ${bounds.width} × ${bounds.height} cells${where} does not fit inside its grid ${gridSuffix(topology)}`,
+        this.#positionLine ?? index,
+      );
+    }
+    const text = this.#source.join("\n");
+    const scene: FileScene = {
+      pattern,
+      rule: text ? { name: this.rule?.name ?? "script", text } : this.rule,
+      topology: this.topology,
+      generation: this.#generation,
+      title: this.#title,
+      comments: this.#comments.length > 0 ? this.#comments : undefined,
+      highestState:
+        highest && highest.state > 1 ? { state: highest.state, place: this.#lines.place(highest.index) } : undefined,
+    };
+    return Object.fromEntries(Object.entries(scene).filter(([, value]) => value !== undefined));
+  }
+
+  #readExtendedLine(text: string, index: number): void {
+    const position = /\bPos\s*=\s*([^\s,]*)\s*,?\s*(\S*)/i.exec(text);
+    const generation = /\bGen\s*=\s*(\S*)/i.exec(text);
+    if (position) this.#setPosition(position[1], position[2].replace(/,$/, ""), index);
+    if (generation) this.#setGeneration(generation[1], index);
+  }
+
+  #setPosition(x: string, y: string, index: number): void {
+    this.position = [this.#integer("position", x, index), this.#integer("position", y, index)];
+    this.#positionLine = index;
+  }
+
+  #setGeneration(text: string, index: number): void {
+    this.#generation = this.#integer("generation", text.replace(/,(?=\d{3}|$)/g, ""), index);
+    if (this.#generation < 0n || this.#generation > MAX_GENERATIONS)
+      throw this.#lines.error(`the generation must be from 0 to 2^900, not ${quote(text)}`, index);
+  }
+
+  #integer(what: string, text: string, index: number): bigint {
+    if (text.length <= MAX_DIGITS && /^[+-]?\d+$/.test(text)) return BigInt(text);
+    throw this.#lines.error(`the ${what} must be whole and below 10^${MAX_DIGITS}, not ${quote(text)}`, index);
+  }
+}
+
+/** The cell that Golly calls (0, 0): it centres a finite axis, which we count from its start. */
+export function middleOf({ width, height }: Topology = INFINITE): Point {
+  const half = (side: number): bigint => (side === Infinity ? 0n : BigInt(side) / 2n);
+  return [half(width), half(height)];
+}
+
+/** The scene's rule as Golly spells it, with the grid suffix. */
+export function ruleField({ rule = { name: "B3/S23" }, topology = INFINITE }: Scene): string {
+  const name =
+    rule.text === undefined
+      ? (findRule(rule.name)?.name ?? rule.name)
+      : (/^@RULE[ \t]+(\S+)/m.exec(rule.text)?.[1] ?? rule.name);
+  return name.replace(/[\p{C}:=$!<>[\]`]/gu, "_") + gridSuffix(topology);
+}
+
+/** The `#CXRLE` line for a pattern whose top-left corner is `corner`, unless it would say nothing. */
+export function extendedLines({ topology = INFINITE, generation }: Scene, corner: Point): string[] {
+  const [middleX, middleY] = middleOf(topology);
+  const position = `${corner[0] - middleX},${corner[1] - middleY}`;
+  if (position === "0,0" && !generation && topology.edges === "infinite") return [];
+  return [`#CXRLE Pos=${position}${generation ? ` Gen=${generation}` : ""}`];
+}
+
+export function commentsOf({ comments = [] }: Scene): string[] {
+  return comments.flatMap((comment) => comment.split(/\r\n?|\n/));
+}
+
+export function titleOf({ title = "" }: Scene): string {
+  return title.replace(/[\r\n]+/g, " ").trim();
+}
+
+export function commentLines(scene: Scene): string[] {
+  const title = titleOf(scene);
+  return [...(title ? [`#N ${title}`] : []), ...commentsOf(scene).map((comment) => `#C ${comment}`.trimEnd())];
+}
+
+export function sourceLines({ rule }: Scene): string[] {
+  return rule?.text?.split(/\r\n?|\n/).map((line) => (line ? `${SOURCE} ${line}` : SOURCE)) ?? [];
+}

@@ -1,0 +1,161 @@
+/** Golly's extended RLE: `#` lines, a header such as `x = 3, y = 3, rule = B3/S23`, and runs of cells up to `!`. */
+
+import { Pattern } from "../core/pattern.ts";
+import type { Scene } from "../core/scene.ts";
+import { INFINITE } from "../core/topology.ts";
+import { findRule } from "../rule/parse.ts";
+import { FENCE, type Lines } from "./lines.ts";
+import {
+  commentLines,
+  extendedLines,
+  middleOf,
+  Notes,
+  type Point,
+  type Reading,
+  ruleField,
+  sourceLines,
+} from "./notes.ts";
+import { CAPITAL_RLE, type Dialect, RLE, RunReader, writeRuns } from "./runs.ts";
+import { encodeText, joinBytes, quote } from "./text.ts";
+
+export const HEADER_START = /^(?:[xy]\s*=\s*(?:[-+\d,]|$)|x\s*=.{0,40}\by\s*=|rule\s*=)/i;
+/** A header after some words, as when a forum's "Code: Select all" was copied with it. */
+export const HEADER_WITHIN = /\bx ?= ?\d{1,20} ?, ?y ?= ?\d/i;
+/** Room for the longest rule: a weighted neighbourhood of radius 500. */
+const LONGEST_HEADER = 2 ** 21;
+
+interface Header {
+  readonly width: number;
+  readonly height: number;
+  /** Where the runs begin. */
+  readonly index: number;
+  readonly offset: number;
+}
+
+/** `start` is the header's line, or the first line of runs if there is no header. */
+export function readRle(lines: Lines, start: number): Reading {
+  const notes = new Notes(lines);
+  let first = start;
+  while (first > 0 && lines.at(first - 1) !== FENCE) first--;
+  for (let index = first; index < start; index++) if (lines.at(index)[0] === "#") notes.read(index);
+  const header = readHeader(lines, start, notes);
+  let body = readBody(lines, header, RLE);
+  if (body.runs.highest.state === 15 && isInCapitals(lines, header, body.end, notes))
+    body = readBody(lines, header, CAPITAL_RLE);
+  const end = lines.find(body.end, (line) => line !== "" && !/^#([A-Z]?(\s|$)|CXRLE|SOURCE)/.test(line));
+  for (let index = header.index; index < end; index++) if (lines.at(index)[0] === "#") notes.read(index);
+  const pattern = lines.blame(start, () => body.runs.build());
+  const last = Math.max(start, body.lastFilled);
+  if (!body.closed) {
+    if (body.runs.isCutShort) throw lines.error("the pattern is cut short in the middle of a run", last);
+    if (!pattern.tree && header.width > 0) throw lines.error("the pattern is cut short: it has no cells", last);
+    lines.warn('the pattern does not end with "!", so it may be cut short', last);
+  }
+  const { width = 0n, height = 0n } = pattern.bounds ?? {};
+  const isAbsurd = (said: number, real: bigint): boolean => said < 0 || (said >= 2 ** 31 && said > real);
+  if (isAbsurd(header.width, width) || isAbsurd(header.height, height))
+    lines.warn(`the header says ${header.width} × ${header.height}, but the cells span ${width} × ${height}`, start);
+  const corner = notes.position ?? defaultCorner(header, notes);
+  return { scene: notes.scene(pattern.translate(...corner), start, body.runs.highest), end };
+}
+
+function readHeader(lines: Lines, start: number, notes: Notes): Header {
+  const header = { width: 0, height: 0, index: start, offset: 0 };
+  const from = HEADER_START.test(lines.at(start)) ? 0 : lines.at(start).search(HEADER_WITHIN);
+  if (from < 0) return header;
+  // Mail programs wrap a long header.
+  let [before, line] = ["", lines.at(start).slice(from)];
+  while (header.index < start + 4 && isContinued(line, lines.at(header.index + 1)))
+    [before, line] = [`${before}${line} `, lines.at(++header.index)];
+  const text = before + line.slice(0, LONGEST_HEADER);
+  const runsAt = startOfRuns(text);
+  header.offset = lines.at(header.index).length - line.length + Math.max(0, runsAt - before.length);
+  const [, ...fields] = text.slice(0, runsAt).split(/(?:^|[\s,;])([a-z]{1,12})\s?\s?\s?=(?!=)/i);
+  for (let i = 0; i < fields.length; i += 2) {
+    const [key, value] = [fields[i].toLowerCase(), fields[i + 1].trim().replace(/[,;]$/, "").trim()];
+    if (key === "rule") notes.setRule(value.replace(/^"(.*)"$/, "$1"), start);
+    else if (key !== "x" && key !== "y") lines.warn(`the header's field ${quote(key)} is ignored`, start);
+    else if (/^[+-]?\d+$/.test(value)) header[key === "x" ? "width" : "height"] = Number(value);
+    else throw lines.error(`the header is damaged: ${key} should be a whole number, not ${quote(value)}`, start);
+  }
+  if (fields.length === 0) throw lines.error(`the header is damaged: ${quote(text)}`, start);
+  return header;
+}
+
+function isContinued(line: string, next: string): boolean {
+  const endsOpen = /(^|[\s,])(rule|x|y) ?=$/i.test(line.slice(-8)) && !/[$!]/.test(next);
+  return endsOpen || (/^(=|(rule|y|x) ?=)/i.test(next) && !/[$!]/.test(line) && !HEADER_WITHIN.test(next));
+}
+
+/** Where the runs begin if they share the header's line. Rules hold spaces too, as in `B3 / S23`. */
+function startOfRuns(header: string): number {
+  const hasRows = /[$!]/.test(header);
+  let previous = "=";
+  for (const { 0: word, index } of header.matchAll(/\S+/g)) {
+    const isRuns = hasRows
+      ? /^[\d.bop-yA-X]*[.boA-X][\d.bop-yA-X]*$/.test(word.slice(0, 100)) && !/^([BSCG]\d*|rule)$/i.test(word)
+      : /^[\dbo]*$/.test(word) && word.includes("o");
+    if (/[$!]/.test(word) && !word.includes("=") && !previous.endsWith("=")) return index;
+    if (isRuns && !/[=/,:&]$/.test(previous)) return index;
+    previous = word;
+  }
+  return header.length;
+}
+
+interface Body {
+  readonly runs: RunReader;
+  readonly end: number;
+  readonly lastFilled: number;
+  /** Whether it ends with `!`. */
+  readonly closed: boolean;
+}
+
+function readBody(lines: Lines, header: Header, dialect: Dialect): Body {
+  const runs = new RunReader(lines, dialect);
+  let { index, offset } = header;
+  let lastFilled = index;
+  for (; index < lines.length; index++, offset = 0) {
+    const line = lines.at(index);
+    if (line === "" || line[0] === "#" || line.startsWith("[[")) continue;
+    if (line === FENCE || line[0] === "@" || (index > header.index && line[0] === "x" && HEADER_START.test(line)))
+      break;
+    lastFilled = index;
+    const after = runs.read(index, offset);
+    if (after < 0) continue;
+    if (/^\s*[\d.bo$A-X]*[$!]|^\s*\d*[bo]+\d|\bx ?= ?\d/.test(line.slice(after, after + 200)))
+      lines.warn('more cells follow the "!" that ends the pattern; they were not read', index);
+    return { runs, end: index + 1, lastFilled, closed: true };
+  }
+  return { runs, end: index, lastFilled, closed: false };
+}
+
+/** `B` and `O` are states 2 and 15, except where the rule has two states and no other letter is used. */
+function isInCapitals(lines: Lines, header: Header, end: number, { rule }: Notes): boolean {
+  const body = lines.all.slice(header.index, end).map((line) => line.trim());
+  body[0] = body[0].slice(header.offset);
+  if (body.some((line) => line[0] !== "#" && /[AC-NP-Xp-y]/.test(line.split("!", 1)[0]))) return false;
+  return !rule || lines.blame(header.index, () => findRule(rule.name))?.states === 2;
+}
+
+/** On a finite grid Golly centres the header's rectangle if that fits, and else starts at the grid's corner. */
+function defaultCorner({ width, height }: Header, { topology = INFINITE }: Notes): Point {
+  const fits = (side: number, room: number): boolean => side > 0 && side <= Math.min(room, 2 ** 31);
+  const isCentred = topology !== INFINITE && fits(width, topology.width) && fits(height, topology.height);
+  const [x, y] = middleOf(isCentred ? { ...topology, width, height } : topology);
+  return [-x, -y];
+}
+
+export function writeRle(scene: Scene): Uint8Array {
+  const { pattern = Pattern.empty, rule } = scene;
+  const { x = 0n, y = 0n, width = 0n, height = 0n } = pattern.bounds ?? {};
+  const body = writeRuns(pattern);
+  // Newer versions of Golly read a rule file that follows the pattern.
+  const ruleFile = rule?.text?.startsWith("@RULE") ? rule.text : "";
+  const head = [
+    ...extendedLines(scene, [x, y]),
+    ...commentLines(scene),
+    ...(ruleFile ? [] : sourceLines(scene)),
+    `x = ${width}, y = ${height}, rule = ${ruleField(scene)}`,
+  ];
+  return joinBytes([encodeText(`${head.join("\n")}\n`), body, encodeText(ruleFile)]);
+}

@@ -1,0 +1,203 @@
+/**
+ * Run-length cells, as in the body of an RLE or MCell file: an optional count and then a state, or `$` for the end
+ * of a row. States 1 to 24 are `A` to `X`, and a small letter in front adds a multiple of 24.
+ */
+
+import type { CellwrightError } from "../core/errors.ts";
+import { MAX_FLAT_CELLS } from "../core/limits.ts";
+import type { Pattern } from "../core/pattern.ts";
+import { PatternBuilder } from "../core/pattern-builder.ts";
+import type { Tree } from "../core/tree.ts";
+import { cannotHold } from "./frame.ts";
+import { MAX_TEXT_BYTES } from "./limits.ts";
+import type { Lines } from "./lines.ts";
+import { quote } from "./text.ts";
+
+const [ZERO, NEWLINE, ROW_END, BANG, DOT, A, B, O, P] = [..."0\n$!.Abop"].map((mark) => mark.charCodeAt(0));
+const LETTERS = 24;
+const LINE_LENGTH = 70;
+/** Runs this long are filled in last, so that a few bytes cannot claim a gigabyte before they are refused. */
+const LONG_RUN = 256;
+/** A row of cells can take the memory of this many rows. */
+const BAND = 32;
+
+/** What each character means: a state, or one of the following. */
+const [DIGIT, SPACE, END_OF_ROW, END, JUNK, FIRST_PREFIX] = [32, 33, 34, 35, 36, 37];
+
+export type Dialect = Uint8Array;
+
+function dialect(prefixes: string, dead: string, alive: string): Dialect {
+  const meanings = new Uint8Array(128).fill(JUNK);
+  const assign = (marks: string, meaning: (i: number) => number): void => {
+    for (let i = 0; i < marks.length; i++) meanings[marks.charCodeAt(i)] = meaning(i);
+  };
+  assign("ABCDEFGHIJKLMNOPQRSTUVWX", (i) => i + 1);
+  assign(prefixes, (i) => FIRST_PREFIX + i);
+  assign(dead, () => 0);
+  assign(alive, () => 1);
+  assign("0123456789", () => DIGIT);
+  assign(" \t", () => SPACE);
+  assign("$!", (i) => END_OF_ROW + i);
+  return meanings;
+}
+
+export const RLE = dialect("pqrstuvwxy", ".b", "o");
+export const CAPITAL_RLE = dialect("", ".bB", "oO");
+export const MCELL = dialect("abcdefghij", ".", "");
+
+/** Reads the lines of one stream of runs into a pattern whose corner is (0, 0). */
+export class RunReader {
+  /** The highest state, and the line where it first appears. */
+  readonly highest = { state: 0, index: 0 };
+  readonly #builder = new PatternBuilder();
+  readonly #longRuns: [x: number, y: number, length: number, state: number][] = [];
+  readonly #lines: Lines;
+  readonly #dialect: Dialect;
+  readonly #states: number;
+  #x = 0;
+  #y = 0;
+  #count = -1;
+  #prefix = 0;
+  #index = 0;
+  #warned = false;
+
+  /** States from `states` up are read as 1, with a warning. */
+  constructor(lines: Lines, dialect: Dialect, states = 256) {
+    this.#lines = lines;
+    this.#dialect = dialect;
+    this.#states = states;
+  }
+
+  /** Whether the stream so far ends in the middle of a run. */
+  get isCutShort(): boolean {
+    return this.#count >= 0 || this.#prefix > 0;
+  }
+
+  /** Reads a line from an offset on. Returns the offset after `!`, or -1 if there is none. */
+  read(index: number, from = 0): number {
+    const [line, meanings, builder] = [this.#lines.at(index), this.#dialect, this.#builder];
+    let [x, y, count, prefix] = [this.#x, this.#y, this.#count, this.#prefix];
+    let end = -1;
+    this.#index = index;
+    for (let at = from; at < line.length && end < 0; at++) {
+      const code = line.charCodeAt(at);
+      let state = code < 128 ? meanings[code] : JUNK;
+      if (state === SPACE) continue;
+      if (prefix > 0) {
+        if (code >= A && code < A + LETTERS) state += LETTERS * prefix;
+        else {
+          this.#warnOnce("a lone letter is read as a live cell");
+          state = 1;
+          at--;
+        }
+        prefix = 0;
+      } else if (state > LETTERS) {
+        if (state === DIGIT) count = Math.max(count, 0) * 10 + code - ZERO;
+        else if (state >= FIRST_PREFIX) prefix = state - FIRST_PREFIX + 1;
+        else if (state === JUNK) throw this.#lines.error(`unexpected ${quote(line[at])} among the cells`, index, at);
+        else if (state === END) [end, count] = [at + 1, -1];
+        else {
+          y += count < 0 ? 1 : this.#checkCount(count, y, at);
+          x = 0;
+          count = -1;
+        }
+        continue;
+      }
+      const length = count < 0 ? 1 : this.#checkCount(count, x, at);
+      if (state > this.highest.state) state = this.#admit(state, at);
+      if (state !== 0) {
+        if (length < LONG_RUN) builder.run(x, y, length, state);
+        else this.#longRuns.push([x, y, length, state]);
+      }
+      x += length;
+      count = -1;
+    }
+    [this.#x, this.#y, this.#count, this.#prefix] = [x, y, count, prefix];
+    return end;
+  }
+
+  build(): Pattern {
+    let [cells, inRow, fullestRow, row] = [0, 0, 0, -1];
+    for (const [, y, length] of this.#longRuns) {
+      if (Math.floor(y / BAND) !== Math.floor(row / BAND)) [cells, fullestRow] = [cells + BAND * fullestRow, 0];
+      inRow = (y === row ? inRow : 0) + length;
+      [fullestRow, row] = [Math.max(fullestRow, inRow), y];
+    }
+    if (cells + BAND * fullestRow > MAX_FLAT_CELLS)
+      throw this.#lines.error("the runs are too long: they would take more than 2^30 cells of memory", this.#index);
+    for (const run of this.#longRuns) this.#builder.run(...run);
+    return this.#builder.build();
+  }
+
+  #checkCount(count: number, start: number, at: number): number {
+    if (count > 0 && start + count <= 2 ** 52) return count;
+    const reason = count > 0 ? "this run is too long: it ends beyond 2^52" : "a run cannot have a count of 0";
+    throw this.#lines.error(reason, this.#index, at);
+  }
+
+  #admit(state: number, at: number): number {
+    if (state > 255) throw this.#lines.error(`state ${state} is too high; the highest is 255`, this.#index, at);
+    if (state >= this.#states) {
+      this.#warnOnce(`state ${state} is not among the rule's ${this.#states} states, so such cells are read as 1`);
+      return 1;
+    }
+    Object.assign(this.highest, { state, index: this.#index });
+    return state;
+  }
+
+  #warnOnce(reason: string): void {
+    if (!this.#warned) this.#lines.warn(reason, this.#index);
+    this.#warned = true;
+  }
+}
+
+/** The body of an RLE file for the pattern's bounding box, in lines of at most 70 characters. */
+export function writeRuns(pattern: Pattern): Uint8Array {
+  const { x: left = 0n, y: top = 0n, width = 0n, height = 0n } = pattern.bounds ?? {};
+  const tooLarge = (what: string): CellwrightError => cannotHold("RLE", what, ".mc or .cellwright");
+  if (width > 2n ** 52n || height > 2n ** 52n) throw tooLarge("a pattern that spans more than 2^52 cells");
+  if (flatCells(pattern.tree) > MAX_FLAT_CELLS) throw tooLarge(`these ${pattern.population} live cells`);
+  const twoStates = pattern.counts.length <= 2;
+  const dead = twoStates ? B : DOT;
+  let bytes = new Uint8Array(4096);
+  let [end, lineStart, column, row] = [0, 0, 0, 0];
+  const put = (count: number, prefix: number, mark: number): void => {
+    if (end + 32 > bytes.length) {
+      if (end + 32 > MAX_TEXT_BYTES) throw tooLarge(`these ${pattern.population} live cells in its 300 MB`);
+      const old = bytes;
+      bytes = new Uint8Array(Math.min(4 * old.length, MAX_TEXT_BYTES));
+      bytes.set(old);
+    }
+    const digits = count < 10 ? "" : String(count);
+    if (end - lineStart + (digits.length || (count > 1 ? 1 : 0)) + (prefix ? 2 : 1) > LINE_LENGTH) {
+      bytes[end++] = NEWLINE;
+      lineStart = end;
+    }
+    if (count >= 10) for (let i = 0; i < digits.length; i++) bytes[end++] = digits.charCodeAt(i);
+    else if (count > 1) bytes[end++] = ZERO + count;
+    if (prefix) bytes[end++] = P + prefix - 1;
+    bytes[end++] = mark;
+  };
+  pattern.translate(-left, -top).forEachRun((x, y, length, state) => {
+    if (y > row) {
+      put(y - row, 0, ROW_END);
+      [column, row] = [0, y];
+    }
+    if (x > column) put(x - column, 0, dead);
+    if (twoStates) put(length, 0, O);
+    else put(length, Math.floor((state - 1) / LETTERS), A + ((state - 1) % LETTERS));
+    column = x + length;
+  });
+  put(1, 0, BANG);
+  bytes[end++] = NEWLINE;
+  return bytes.subarray(0, end);
+}
+
+/** The cells of memory that a tree would take if no part of it were shared. */
+export function flatCells(tree: Tree, known = new Map<Tree, number>()): number {
+  if (!tree) return 0;
+  if (tree.cells || 2 ** tree.level <= BAND) return 4 ** tree.level;
+  const cells = known.get(tree) ?? tree.quadrants.reduce((sum, part) => sum + flatCells(part, known), 0);
+  known.set(tree, cells);
+  return cells;
+}

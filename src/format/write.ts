@@ -1,0 +1,50 @@
+import { CellwrightError, type Warn } from "../core/errors.ts";
+import type { Scene } from "../core/scene.ts";
+import { writeAtonw } from "./atonw.ts";
+import { writeCells } from "./cells.ts";
+import { writeCellwright } from "./cellwright.ts";
+import { gzip } from "./gzip.ts";
+import { writeMacrocell } from "./macrocell.ts";
+import { writeNpy } from "./npy.ts";
+import { writePng } from "./png.ts";
+import { writeRle } from "./rle.ts";
+import { encodeText } from "./text.ts";
+
+export const WRITE_FORMATS = ["rle", "mc", "cells", "atonw", "cellwright", "png", "npy"] as const;
+
+type PlainFormat = (typeof WRITE_FORMATS)[number];
+export type WriteFormat = PlainFormat | `${PlainFormat}.gz`;
+
+export interface WriteOptions {
+  /** Pixels a cell in a PNG: a whole number, or a fraction to zoom out. By default it suits the size. */
+  readonly scale?: number;
+  readonly warn?: Warn;
+}
+
+const WRITERS: Record<PlainFormat, (scene: Scene, options: WriteOptions) => Uint8Array | Promise<Uint8Array>> = {
+  rle: writeRle,
+  mc: writeMacrocell,
+  cells: writeCells,
+  atonw: (scene, { warn }) => writeAtonw(scene, warn),
+  cellwright: (scene) => encodeText(writeCellwright(scene)),
+  png: (scene, { scale }) => writePng(scene, scale),
+  npy: writeNpy,
+};
+
+/** The format that a file's name asks for. */
+export function formatOfFile(name: string): WriteFormat {
+  const [, ending, packed = ""] = /\.(\w+?)(\.gz)?$/.exec(name.toLowerCase()) ?? [];
+  if (WRITE_FORMATS.includes(ending as PlainFormat)) return (ending + packed) as WriteFormat;
+  throw new CellwrightError(`the name should end in one of .${WRITE_FORMATS.join(", .")}, with or without .gz`, {
+    file: name,
+  });
+}
+
+/** The bytes of a file. If the format cannot hold the scene, the error names one that can. */
+export async function writeScene(scene: Scene, format: WriteFormat, options: WriteOptions = {}): Promise<Uint8Array> {
+  const plain = String(format).replace(/\.gz$/, "") as PlainFormat;
+  if (!WRITE_FORMATS.includes(plain))
+    throw new CellwrightError(`the format must be one of ${WRITE_FORMATS.join(", ")}, not ${format}`);
+  const bytes = await WRITERS[plain](scene, options);
+  return plain === format ? bytes : gzip(bytes);
+}
