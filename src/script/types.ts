@@ -5,6 +5,8 @@ import type { Pattern } from "../core/pattern.ts";
 import type { Params } from "../core/scene.ts";
 import type { Edges } from "../core/topology.ts";
 import type { Rule } from "../rule/rule.ts";
+import type { Board } from "./board.ts";
+import type { GridProgram } from "./grid-program.ts";
 
 export interface ScriptOptions {
   /** The name that errors give. */
@@ -74,6 +76,8 @@ export interface GridScript extends ScriptBase {
   readonly waits: boolean;
   /** An offer to run `GridWorld.initial` under another rule, given by its string or name. */
   readonly alternative?: { readonly rule: string; readonly label: string };
+  /** @internal Sets the script up on a board, in a sandbox of its own. */
+  launch(board: Board, warn?: Warn): GridProgram;
 }
 
 export type Script = RuleScript | GridScript;

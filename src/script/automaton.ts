@@ -1,0 +1,144 @@
+/** From a CA script to a `Rule`. */
+
+import { inFile } from "../core/errors.ts";
+import { MAX_NEIGHBORS, MAX_REACH } from "../core/limits.ts";
+import type { Behavior, Dice, Law, Offset } from "../rule/rule.ts";
+import { describeCase, MAX_CALLS, tabulate } from "../rule/tabulate.ts";
+import { BATCH_MILLISECONDS, CALL_MILLISECONDS, CELL_MILLISECONDS } from "./limits.ts";
+import type { Program } from "./program.ts";
+import { GLOBALS, type Reference } from "./sandbox.ts";
+import { namingCase, returnedState } from "./state-function.ts";
+import { asInteger, asOneOf, asTable, FUNCTION, refuse, show, type Value } from "./values.ts";
+
+/** Lua's y points up, and ours down. */
+export function asOffsets(name: string, value: Value): Offset[] {
+  const { items } = asTable(name, value, "{ {-1, 0}, {1, 0} } or moore(1)");
+  asInteger(`the length of ${name}`, items.length, 0, MAX_NEIGHBORS);
+  return items.map((item, i) => {
+    const [dx, dy] = asTable(`${name}[${i + 1}]`, item, "{1, 0}").items;
+    const check = (axis: string, offset: Value): number =>
+      asInteger(`the ${axis} of ${name}[${i + 1}]`, offset, -MAX_REACH, MAX_REACH);
+    return [check("dx", dx) + 0, 0 - check("dy", dy)];
+  });
+}
+
+/** `reload` gives a fresh program, to go on with after an error. */
+export function lawOf(program: Program, states: number, neighbors: number, reload: () => Program): Law {
+  program.field("get_next_state", (name, value) => value === FUNCTION || refuse(name, "a function", value));
+  const symmetry = program.field("SYMMETRY", (name, value) =>
+    value === undefined ? undefined : asOneOf(name, value, ["permute"]),
+  );
+  const transition = new Transition(program, states, reload);
+  const cases = Math.min(MAX_CALLS, states ** (neighbors + 1));
+  return inFile(program.source.file, () => {
+    // Tabulating may take long, so a function that always hangs is better caught first.
+    transition.within(CALL_MILLISECONDS, () => transition.next(new Array(neighbors).fill(0), 0, new ProbeDice()));
+    return transition.within(2 * CALL_MILLISECONDS + CELL_MILLISECONDS * cases, () =>
+      tabulate({
+        states,
+        neighbors,
+        permute: symmetry === "permute",
+        next: transition.next,
+        wholeTable: () => transition.wholeTable(neighbors),
+        guard: (work) => transition.within(BATCH_MILLISECONDS, work),
+        warn: program.warn,
+      }),
+    );
+  });
+}
+
+/** Notices that dice are used. Its answers are possible ones, and vary so that a loop around them ends. */
+class ProbeDice implements Dice {
+  rolls = 0;
+
+  random(): number {
+    return (++this.rolls * 0.618034) % 1;
+  }
+
+  chance(probability: number): boolean {
+    return ++this.rolls % 2 === 0 ? probability > 0 : probability >= 1;
+  }
+}
+
+/** Calls get_next_state. Each call gets a new table of neighbours, so a script may change or keep it. */
+class Transition {
+  readonly #states: number;
+  readonly #reload: () => Program;
+  #program: Program;
+  #function: Reference;
+  /** The case being computed; no neighbours between calls. */
+  #neighbors: readonly number[] | undefined;
+  #state = 0;
+  #dice: Dice = new ProbeDice();
+  /** What the dice said in this call, so that it can be repeated to find the line of a bad result. */
+  #answers: (number | boolean)[] = [];
+  readonly #noting: Dice = {
+    chance: (probability) => this.#note(this.#dice.chance(probability)),
+    random: () => this.#note(this.#dice.random()),
+  };
+
+  constructor(program: Program, states: number, reload: () => Program) {
+    this.#states = states;
+    this.#reload = reload;
+    this.#program = program;
+    this.#function = program.lua.refer(GLOBALS, "get_next_state");
+  }
+
+  within<T>(milliseconds: number, work: () => T): T {
+    if (this.#program.lua.broken) {
+      this.#program = this.#reload();
+      this.#function = this.#program.lua.refer(GLOBALS, "get_next_state");
+    }
+    const describe = (): string | undefined => {
+      const neighbors = this.#neighbors;
+      this.#neighbors = undefined;
+      return neighbors && describeCase(neighbors, this.#state);
+    };
+    return namingCase(describe, () => this.#program.lua.within(milliseconds, work));
+  }
+
+  readonly next: Behavior = (neighbors, state, dice) => {
+    const { lua } = this.#program;
+    this.#neighbors = neighbors;
+    this.#state = state;
+    this.#dice = dice;
+    this.#program.dice = this.#noting;
+    if (this.#answers.length > 0) this.#answers = [];
+    lua.call(this.#function, neighbors, state);
+    const result = returnedState(lua, this.#states) ?? this.#refuseResult(neighbors, state);
+    this.#neighbors = undefined;
+    return result;
+  };
+
+  /** Unlike the general way, this is done in slices, so that the watchdog need not wait for the whole. */
+  wholeTable(count: number): Uint8Array | undefined {
+    const [states, dice] = [this.#states, new ProbeDice()];
+    const table = new Uint8Array(states ** (count + 1));
+    const neighbors = new Array<number>(count).fill(0);
+    let index = 0;
+    this.#program.lua.repeat(CALL_MILLISECONDS, () => {
+      for (let state = 0; state < states; state++) table[index++] = this.next(neighbors, state, dice);
+      for (let i = count - 1; i >= 0 && ++neighbors[i] === states; i--) neighbors[i] = 0;
+      return index < table.length && dice.rolls === 0;
+    });
+    return dice.rolls === 0 ? table : undefined;
+  }
+
+  #note<T extends number | boolean>(answer: T): T {
+    if (this.#answers.length < 1000) this.#answers.push(answer);
+    return answer;
+  }
+
+  #refuseResult(neighbors: readonly number[], state: number): never {
+    const { lua } = this.#program;
+    const value = lua.stack.read(1);
+    const fraction = typeof value === "number" && !Number.isInteger(value);
+    const why = fraction
+      ? "a state is a whole number; to divide and round down, use //"
+      : `STATES_NUM is ${this.#states}, so states are 0 to ${this.#states - 1}`;
+    const again = (): number => Number(this.#answers.shift() ?? this.#dice.random());
+    this.#program.dice = { chance: () => again() > 0.5, random: again };
+    const line = lua.lastLineOf(() => lua.call(this.#function, neighbors, state));
+    return lua.fail(`get_next_state returned ${show(value)}, but ${why}`, line);
+  }
+}

@@ -1,0 +1,97 @@
+import { CellwrightError } from "../core/errors.ts";
+import type { Size } from "../core/geometry.ts";
+import { MAX_GRID_CELLS, MAX_LABELS } from "./limits.ts";
+import type { Display, Label } from "./types.ts";
+
+/** The size of a GRID script's world if neither it nor the user says. */
+export const DEFAULT_GRID_SIZE: Size = { width: 64, height: 64 };
+
+/** Labels by the index of their cell. */
+export interface Sheet extends Size {
+  readonly title: string;
+  readonly labels: Map<number, Label>;
+}
+
+type Shown = Omit<Display, "labels" | "panels">;
+
+/**
+ * All that a GRID script shows, kept outside Lua so that it outlasts a failure. What changed since `mark` can be
+ * undone. A row is saved only when it is first written, so a step that changes little costs little.
+ */
+export class Board implements Size {
+  readonly width: number;
+  readonly height: number;
+  /** Row by row from the top. */
+  current: Uint8Array;
+  future: Uint8Array;
+  /** The world's own labels, then the panels. */
+  sheets: readonly Sheet[];
+  shown: Shown = { keys: [], clickable: false, locked: false, status: "" };
+  #marked: Pick<Board, "current" | "sheets" | "shown">;
+  #marks = 1;
+  readonly #savedCells: Uint8Array;
+  /** For each row, the mark since which it is in `#savedCells`. */
+  readonly #savedAt: Float64Array;
+
+  constructor({ width, height }: Size) {
+    if (width * height > MAX_GRID_CELLS)
+      throw new CellwrightError(`a GRID script's world can have at most 2^26 cells, not ${width} × ${height}`);
+    this.width = width;
+    this.height = height;
+    this.current = new Uint8Array(width * height);
+    this.future = new Uint8Array(width * height);
+    this.sheets = [{ title: "", width, height, labels: new Map() }];
+    this.#savedCells = new Uint8Array(width * height);
+    this.#savedAt = new Float64Array(height);
+    this.#marked = { current: this.current, sheets: this.sheets, shown: this.shown };
+  }
+
+  get display(): Display {
+    const [world, ...panels] = this.sheets.map((sheet) => ({ ...sheet, labels: [...sheet.labels.values()] }));
+    return { ...this.shown, labels: world.labels, panels };
+  }
+
+  /** Sets a cell of `current` or `future`. */
+  set(grid: Uint8Array, x: number, y: number, state: number): void {
+    const start = y * this.width;
+    if (grid === this.#marked.current && this.#savedAt[y] !== this.#marks) {
+      this.#savedCells.set(grid.subarray(start, start + this.width), start);
+      this.#savedAt[y] = this.#marks;
+    }
+    grid[start + x] = state;
+  }
+
+  swap(): void {
+    [this.current, this.future] = [this.future, this.current];
+  }
+
+  show(changes: Partial<Shown>): void {
+    this.shown = { ...this.shown, ...changes };
+  }
+
+  /** A label with no text and no background clears its cell. */
+  setLabel(sheetNumber: number, label: Label): void {
+    const sheet = this.sheets[sheetNumber];
+    if (sheet === this.#marked.sheets[sheetNumber])
+      this.sheets = this.sheets.with(sheetNumber, { ...sheet, labels: new Map(sheet.labels) });
+    const { labels } = this.sheets[sheetNumber];
+    const index = label.y * sheet.width + label.x;
+    if (label.text === "" && label.background === undefined) labels.delete(index);
+    else if (labels.set(index, label).size > MAX_LABELS)
+      throw new CellwrightError(`at most ${MAX_LABELS} cells of a grid can have text or a colour of their own`);
+  }
+
+  mark(): void {
+    this.#marks++;
+    this.#marked = { current: this.current, sheets: this.sheets, shown: this.shown };
+  }
+
+  /** Brings back what was visible at the mark. The future grid is hidden state, like the script's variables. */
+  undo(): void {
+    Object.assign(this, this.#marked);
+    for (let y = 0, start = 0; y < this.height; y++, start += this.width) {
+      if (this.#savedAt[y] === this.#marks)
+        this.current.set(this.#savedCells.subarray(start, start + this.width), start);
+    }
+  }
+}

@@ -1,0 +1,110 @@
+/** Runs a script's top level, and reads what it declares. */
+
+import { checkInteger, type Warn } from "../core/errors.ts";
+import type { Size } from "../core/geometry.ts";
+import { MAX_SEED, MAX_STATES, MAX_WORLD_SIDE } from "../core/limits.ts";
+import type { Color } from "../core/palette.ts";
+import { EDGES } from "../core/topology.ts";
+import type { Rule } from "../rule/rule.ts";
+import { asOffsets, lawOf } from "./automaton.ts";
+import { Board, DEFAULT_GRID_SIZE } from "./board.ts";
+import { GridProgram } from "./grid-program.ts";
+import { MAX_TEXT_LENGTH } from "./limits.ts";
+import { checkParams } from "./parameters.ts";
+import type { Program, Source } from "./program.ts";
+import { readStart } from "./start.ts";
+import type { GridScript, Script, ScriptBase, ScriptOptions } from "./types.ts";
+import { asBoolean, asColor, asInteger, asOneOf, asTable, asText, FUNCTION, refuse, type Value } from "./values.ts";
+
+type Tags = Pick<ScriptBase, "stateNames" | "colors">;
+
+export function buildScript(text: string, options: ScriptOptions): Script {
+  const { file, params = {}, seed = 0, warn } = options;
+  const source: Source = { text, file, params, seed: checkInteger("the seed", seed, 0, MAX_SEED) };
+  // A GRID script may use `grids` at its top level, before its type is known, so every script gets a spare board.
+  const open = (listener?: Warn): GridProgram => new GridProgram(source, new Board(DEFAULT_GRID_SIZE), listener).load();
+  const program = open(warn);
+  const type = program.field("SCRIPT_TYPE", (name, value) => asOneOf(name, value, ["CA", "GRID"]));
+  const tags = program.field("TAGS", asTags);
+  const states =
+    type === "CA"
+      ? program.field("STATES_NUM", (name, value) => asInteger(name, value, 1, MAX_STATES))
+      : Math.max(2, tags.stateNames.length);
+  const start = readStart(program, states, type === "CA" ? states : MAX_STATES, open);
+  const values = checkParams(program.parameters, params);
+  const base: ScriptBase = {
+    ...source,
+    ...tags,
+    states,
+    title: program.optional("TITLE", asText),
+    description: program.optional("DESCRIPTION", (name, value) => asText(name, value, MAX_TEXT_LENGTH)),
+    size: program.optional("WORLD_SIZE", asSize),
+    edges: program.optional("WORLD_EDGES", (name, value) => asOneOf(name, value, EDGES)),
+    parameters: program.parameters,
+    params: values,
+    start: (size) => start?.(size),
+    with: (changes) =>
+      buildScript(text, { file, warn, seed: changes.seed ?? seed, params: { ...params, ...changes.params } }),
+  };
+  const script = type === "CA" ? { ...base, type, rule: ruleOf(program, base, open) } : { ...base, ...gridOf(program) };
+  return script as Script;
+}
+
+function ruleOf(
+  program: Program,
+  { title, file, states, stateNames, colors }: ScriptBase,
+  reload: () => Program,
+): Rule {
+  const neighbors = program.field("NEIGHBORS_POS", asOffsets);
+  const lattice = program.optional("LATTICE", (name, value) => asOneOf(name, value, ["square", "hexagonal"]));
+  const law = lawOf(program, states, neighbors.length, reload);
+  return { name: file ?? title ?? "script", states, neighbors, lattice, stateNames, colors, phases: [law] };
+}
+
+function gridOf(program: GridProgram): Omit<GridScript, keyof ScriptBase> {
+  const { source } = program;
+  const isFunction = (name: string, value: Value): boolean => value === FUNCTION || refuse(name, "a function", value);
+  const defines = (name: string): boolean => program.field(name, (_, value) => !!value && isFunction(name, value));
+  if (!["world_step", "step_world", "world_setup"].some(defines) && !program.listens)
+    program.field("world_step", isFunction);
+  return {
+    type: "GRID",
+    tick: program.optional("WORLD_TICK", (name, value) => asInteger(name, value, 1, 60_000)),
+    waits: program.optional("WORLD_WAITS", asBoolean) ?? false,
+    alternative: program.optional("WORLD_ALTERNATIVE", (name, value) => {
+      const [rule, label] = asTable(name, value, '{ "B3/S23", "Run under Life" }').items;
+      return {
+        rule: asText(`the rule of ${name}`, rule, MAX_TEXT_LENGTH),
+        label: asText(`the label of ${name}`, label),
+      };
+    }),
+    launch: (board, warn) => {
+      // What the top level prints was shown when the script was loaded.
+      const launched = new GridProgram(source, board).load();
+      launched.warn = warn;
+      launched.lua.within(launched.allowance, () => launched.call("setup"));
+      return launched;
+    },
+  };
+}
+
+function asTags(name: string, value: Value): Tags {
+  const [stateNames, colors]: [(string | undefined)[], (Color | undefined)[]] = [[], []];
+  const tags = value === undefined ? [] : asTable(name, value, '{ {0, "Dead"}, {1, "Alive"} }').items;
+  for (const [i, tag] of tags.entries()) {
+    const what = `${name}[${i + 1}]`;
+    const [number, text, color] = asTable(what, tag, '{1, "Alive", "#ff8800"}').items;
+    const state = asInteger(`the state of ${what}`, number, 0, MAX_STATES - 1);
+    stateNames[state] = asText(`the name of ${what}`, text);
+    colors[state] = asColor(`the colour of ${what}`, color);
+  }
+  return { stateNames: Array.from(stateNames), colors: Array.from(colors) };
+}
+
+function asSize(name: string, value: Value): Size {
+  const [width, height] = asTable(name, value, "{ 200, 100 }").items;
+  return {
+    width: asInteger(`the width of ${name}`, width, 1, MAX_WORLD_SIDE),
+    height: asInteger(`the height of ${name}`, height, 1, MAX_WORLD_SIDE),
+  };
+}

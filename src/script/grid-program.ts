@@ -1,0 +1,126 @@
+import { CellwrightError, type Warn } from "../core/errors.ts";
+import type { Board } from "./board.ts";
+import grid from "./grid.lua?raw";
+import {
+  CALL_MILLISECONDS,
+  CELL_MILLISECONDS,
+  MAX_LABEL_LENGTH,
+  MAX_PANEL_SIDE,
+  MAX_PANELS,
+  MAX_TEXT_LENGTH,
+} from "./limits.ts";
+import { Program, type Source } from "./program.ts";
+import type { Reference } from "./sandbox.ts";
+import type { Native, Plain } from "./stack.ts";
+import { asBoolean, asColor, asInteger, asNumber, asText, refuse } from "./values.ts";
+
+const KEY = /^(left|right|up|down|space|enter|[a-z0-9])$/;
+/** So many uses of `grids` for each cell count as progress in one call. Past that, it may be going in circles. */
+const VISITS_PER_CELL = 16;
+/** A big world doubles the patience, for scripts that work in tables of their own. */
+const BIG_WORLD = 2 ** 20;
+
+type Entry = "setup" | "step" | "press" | "click";
+
+/** A program with `grids` and `game`, which act on a board. Here y is flipped. */
+export class GridProgram extends Program {
+  /** The most that one call may take, however busy it is. */
+  readonly allowance: number;
+  readonly #board: Board;
+  readonly #host: Reference;
+  readonly #entries: Record<Entry, Reference>;
+  #visitsLeft = 0;
+
+  constructor(source: Source, board: Board, warn?: Warn) {
+    super(source, warn);
+    const { lua } = this;
+    const cells = board.width * board.height;
+    lua.patience = CALL_MILLISECONDS * (1 + Math.min(1, cells / BIG_WORLD));
+    this.allowance = lua.patience + CELL_MILLISECONDS * cells;
+    this.#board = board;
+    this.#host = lua.install(grid, { ...this.#gridNatives(), ...this.#gameNatives() });
+    const entry = (name: Entry): Reference => lua.refer(this.#host, name);
+    this.#entries = { setup: entry("setup"), step: entry("step"), press: entry("press"), click: entry("click") };
+  }
+
+  /** Whether the script has made a timer, or asked for keys or clicks. */
+  get listens(): boolean {
+    return this.lua.get(this.#host, "listens") === true;
+  }
+
+  /** To be called within the `allowance`. */
+  call(entry: Entry, ...args: Plain[]): void {
+    this.#visitsLeft = VISITS_PER_CELL * this.#board.current.length;
+    this.lua.call(this.#entries[entry], ...args);
+  }
+
+  #gridNatives(): Record<string, Native> {
+    const { lua } = this;
+    const { stack } = lua;
+    const board = this.#board;
+    const { width, height } = board;
+    const get = (cells: Uint8Array): number => {
+      const x = stack.integer(1, "x");
+      const y = height - 1 - stack.integer(2, "y");
+      if (this.#visitsLeft-- > 0) lua.progress++;
+      return x >= 0 && x < width && y >= 0 && y < height ? cells[y * width + x] : -1;
+    };
+    const set = (cells: Uint8Array): undefined => {
+      const x = stack.integer(1, "x");
+      const y = height - 1 - stack.integer(2, "y");
+      const state = stack.integer(3, "a state");
+      if (this.#visitsLeft-- > 0) lua.progress++;
+      if (x < 0 || x >= width || y < 0 || y >= height) return;
+      if (state < 0 || state > 255) refuse("a state", "from 0 to 255", state);
+      board.set(cells, x, y, state);
+    };
+    return {
+      get_current: () => get(board.current),
+      get_future: () => get(board.future),
+      set_current: () => set(board.current),
+      set_future: () => set(board.future),
+      get_width: () => width,
+      get_height: () => height,
+      swap: () => void board.swap(),
+      set_text: () => {
+        const number = stack.number(1);
+        const sheet = board.sheets[number];
+        const [x, y] = [stack.integer(2, "x"), sheet.height - 1 - stack.integer(3, "y")];
+        const text = asText("a cell's text", stack.read(4) ?? "", MAX_LABEL_LENGTH);
+        const [color, background] = [asColor("the colour", stack.read(5)), asColor("the background", stack.read(6))];
+        if (x >= 0 && x < sheet.width && y >= 0 && y < sheet.height)
+          board.setLabel(number, { x, y, text, color, background });
+      },
+    };
+  }
+
+  #gameNatives(): Record<string, Native> {
+    const { stack } = this.lua;
+    const board = this.#board;
+    const message = (what: string): string => asText(what, stack.read(1) ?? "", MAX_TEXT_LENGTH);
+    return {
+      status: () => void board.show({ status: message("the status") }),
+      score: () => void board.show({ score: asNumber("the score", stack.read(1)) }),
+      lock: () => void board.show({ locked: asBoolean("the argument of game.lock", stack.read(1) ?? true) }),
+      finish: () => void board.show({ ending: board.shown.ending ?? message("the message") }),
+      finished: () => board.shown.ending !== undefined,
+      clickable: () => void board.show({ clickable: true }),
+      key: () => {
+        const key = stack.read(1);
+        if (typeof key !== "string" || !KEY.test(key))
+          refuse("a key", "left, right, up, down, space, enter, a lower-case letter or a digit", key);
+        const label = asText("a key's label", stack.read(2));
+        board.show({ keys: [...board.shown.keys.filter((other) => other.key !== key), { key, label }] });
+      },
+      panel: () => {
+        if (board.sheets.length > MAX_PANELS)
+          throw new CellwrightError(`a script can have at most ${MAX_PANELS} panels`);
+        const title = asText("a panel's title", stack.read(1));
+        const width = asInteger("a panel's width", stack.read(2), 1, MAX_PANEL_SIDE);
+        const height = asInteger("a panel's height", stack.read(3), 1, MAX_PANEL_SIDE);
+        board.sheets = [...board.sheets, { title, width, height, labels: new Map() }];
+        return board.sheets.length - 1;
+      },
+    };
+  }
+}

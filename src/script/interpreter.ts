@@ -1,0 +1,109 @@
+/**
+ * Lua 5.4 as WebAssembly. The binary is wasmoon's, but its JavaScript is not used: Lua needs only a way to unwind,
+ * more memory and a clock, and supplying just those leaves it no way to reach files or the host. With the clock
+ * fixed, string hashes and addresses are the same on every run, and so is the order of `pairs`.
+ */
+
+import binary from "wasmoon/dist/glue.wasm?url&inline";
+import { MAX_LUA_MEMORY } from "./limits.ts";
+
+type Call = (...args: number[]) => number;
+type PlainName =
+  | `lua_${"absindex" | "checkstack" | "createtable" | "error" | "getinfo" | "getstack" | "next" | "rawget"}`
+  | `lua_${"pushboolean" | "pushcclosure" | "pushlstring" | "pushnil" | "pushnumber" | "rawset" | "resume" | "rotate"}`
+  | `lua_${"gettop" | "sethook" | "settop" | "toboolean" | "tolstring" | "tonumberx" | "type"}`
+  | `luaL_${"loadbufferx" | "newstate" | "ref"}`
+  | `luaopen_${"base" | "coroutine" | "math" | "string" | "table" | "utf8"}`
+  | "malloc"
+  | "free"
+  | "setThrew"
+  | "stackSave"
+  | "stackRestore"
+  | "emscripten_stack_init"
+  | "__wasm_call_ctors";
+
+/** The part of Lua's C API that is used. Pointers are numbers, and Lua's integers are bigints. */
+export type CApi = Record<PlainName, Call> & {
+  lua_pushinteger(thread: number, value: bigint): void;
+  lua_rawgeti(thread: number, index: number, key: bigint): number;
+  lua_rawseti(thread: number, index: number, key: bigint): void;
+  lua_rawlen(thread: number, index: number): bigint;
+  memory: WebAssembly.Memory;
+  __indirect_function_table: WebAssembly.Table;
+};
+
+const PAGE = 2 ** 16;
+const NOT_SUPPORTED = 58;
+const LONG_JUMP = Symbol("longjmp");
+
+const lua = new WebAssembly.Module(decodeDataUrl(binary));
+
+function decodeDataUrl(url: string): Uint8Array<ArrayBuffer> {
+  const text = atob(url.slice(url.indexOf(",") + 1));
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
+/** A fresh interpreter, with a memory of its own. */
+export function instantiate(): CApi {
+  const functions: Call[] = [];
+  const needed: Record<string, unknown> = {
+    environ_sizes_get: () => NOT_SUPPORTED,
+    emscripten_date_now: () => 0,
+    _emscripten_get_now_is_monotonic: () => 1,
+    _emscripten_throw_longjmp: () => {
+      throw LONG_JUMP;
+    },
+    invoke_vii: (pointer: number, first: number, second: number) => {
+      const stack = c.stackSave();
+      functions[pointer] ??= c.__indirect_function_table.get(pointer);
+      try {
+        functions[pointer](first, second);
+      } catch (thrown) {
+        if (thrown !== LONG_JUMP) throw thrown;
+        c.stackRestore(stack);
+        c.setThrew(1, 0);
+      }
+    },
+    emscripten_resize_heap: (bytes: number) => {
+      const [wanted, size] = [bytes >>> 0, c.memory.buffer.byteLength];
+      if (wanted > MAX_LUA_MEMORY) return 0;
+      c.memory.grow(Math.ceil((Math.min(MAX_LUA_MEMORY, Math.max(wanted, 2 * size)) - size) / PAGE));
+      return 1;
+    },
+  };
+  const refuse = (): never => {
+    throw new WebAssembly.RuntimeError("Lua gave up");
+  };
+  const imports = new Proxy({}, { get: (_, name: string) => needed[name] ?? refuse });
+  const c = new WebAssembly.Instance(lua, { env: imports, wasi_snapshot_preview1: imports }).exports as unknown as CApi;
+  c.emscripten_stack_init();
+  c.__wasm_call_ctors();
+  return c;
+}
+
+/** A module that imports one function of 32-bit integers and exports it again, which makes it fit for a table. */
+function adapter(parameters: number, results: number): WebAssembly.Module {
+  const integers = (count: number): number[] => [count, ...new Array<number>(count).fill(0x7f)];
+  const section = (id: number, entry: number[]): number[] => [id, entry.length + 1, 1, ...entry];
+  const name = [1, "f".charCodeAt(0)];
+  return new WebAssembly.Module(
+    Uint8Array.of(
+      ...[0, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
+      ...section(1, [0x60, ...integers(parameters), ...integers(results)]),
+      ...section(2, [...name, ...name, 0, 0]),
+      ...section(7, [...name, 0, 0]),
+    ),
+  );
+}
+
+const ADAPTERS = { function: adapter(1, 1), hook: adapter(2, 0) };
+
+/** A C pointer to a JavaScript function, as a `lua_CFunction` or a `lua_Hook`. */
+export function pointerTo(c: CApi, kind: keyof typeof ADAPTERS, f: (thread: number, event: number) => unknown): number {
+  const table = c.__indirect_function_table;
+  const pointer = table.grow(1);
+  table.set(pointer, new WebAssembly.Instance(ADAPTERS[kind], { f: { f } }).exports.f);
+  return pointer;
+}

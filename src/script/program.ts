@@ -1,0 +1,137 @@
+import { CellwrightError, describeAt, inFile, type Warn } from "../core/errors.ts";
+import { hash, randomStream, threshold } from "../core/random.ts";
+import type { Params } from "../core/scene.ts";
+import { moore, vonNeumann } from "../rule/neighborhood.ts";
+import type { Dice } from "../rule/rule.ts";
+import { MAX_PARAMETERS, MAX_PRINTED_LINES, MAX_TEXT_LENGTH } from "./limits.ts";
+import { checkParams, readParameter, valueIn } from "./parameters.ts";
+import { GLOBALS, type Reference, Sandbox } from "./sandbox.ts";
+import type { Native } from "./stack.ts";
+import standard from "./standard.lua?raw";
+import type { Parameter } from "./types.ts";
+import { asTable, asText, refuse, type Value } from "./values.ts";
+
+/** All that decides what a script does. */
+export interface Source {
+  readonly text: string;
+  readonly file?: string;
+  readonly params: Params;
+  readonly seed: number;
+}
+
+/** Keeps a script's random numbers apart from the soup that has the same seed. */
+const SCRIPT_STREAM = 0x4c7561;
+
+function streamDice(...seeds: number[]): Dice {
+  const random = randomStream(hash(SCRIPT_STREAM, ...seeds));
+  return { random, chance: (probability) => random() * 2 ** 32 < threshold(probability) };
+}
+
+/** A script in a sandbox of its own, with the functions that both types of script have. */
+export class Program {
+  readonly source: Source;
+  readonly lua: Sandbox;
+  readonly parameters: Parameter[] = [];
+  /** Where `chance` and `math.random` get their answers. */
+  dice: Dice;
+  /** Receives warnings, and what the script prints. */
+  warn: Warn | undefined;
+  readonly #params: Reference;
+  #printed = 0;
+  #loaded = false;
+
+  constructor(source: Source, warn?: Warn) {
+    this.source = source;
+    this.warn = warn;
+    this.dice = streamDice(source.seed);
+    this.lua = new Sandbox(source.file);
+    this.#params = this.lua.refer(this.lua.install(standard, this.#natives()), "params");
+  }
+
+  /** Runs the script's top level. */
+  load(): this {
+    const { text, file, params } = this.source;
+    // Editors add byte-order marks, and web pages no-break spaces.
+    this.lua.runScript(text.replace(/^\ufeff?(#!.*)?/, "").replaceAll("\u00a0", " "));
+    this.#loaded = true;
+    inFile(file, () => checkParams(this.parameters, params));
+    return this;
+  }
+
+  setParam(name: string, value: Params[string]): void {
+    this.lua.set(this.#params, { [name]: value });
+  }
+
+  /** Reads a global through `check`, whose errors get the line that sets it. */
+  field<T>(name: string, check: (name: string, value: Value) => T): T {
+    const { text, file } = this.source;
+    try {
+      return check(name, this.lua.get(GLOBALS, name));
+    } catch (error) {
+      if (!(error instanceof CellwrightError)) throw error;
+      const found = new RegExp(`^[ \\t]*(local +)?(function +${name}\\b|${name} *=)`, "m").exec(text);
+      const line = found ? text.slice(0, found.index).split(/\r\n?|\n/).length : undefined;
+      throw new CellwrightError(error.reason + (found?.[1] ? "; it must not be local" : ""), { file, line });
+    }
+  }
+
+  /** One of our own globals. An Aton script may use the name for something else, so a bad value only warns. */
+  optional<T>(name: string, check: (name: string, value: Value) => T): T | undefined {
+    try {
+      return this.field(name, (_, value) => (value === undefined ? undefined : check(name, value)));
+    } catch (error) {
+      if (!(error instanceof CellwrightError)) throw error;
+      this.warn?.(`${error.message}; it is ignored`);
+      return undefined;
+    }
+  }
+
+  #natives(): Record<string, Native> {
+    const { stack } = this.lua;
+    const neighborhood =
+      (shape: typeof moore): Native =>
+      () =>
+        shape(stack.read(1) === undefined ? 1 : stack.integer(1, "the radius")).map(([dx, dy]) => [dx, -dy]);
+    return {
+      moore: neighborhood(moore),
+      von_neumann: neighborhood(vonNeumann),
+      chance: () => {
+        const probability = stack.number(1);
+        if (Number.isNaN(probability)) refuse("the p of chance(p)", "a number from 0 to 1", stack.read(1));
+        return this.dice.chance(probability);
+      },
+      random: () => {
+        const count = stack.size;
+        // Never 0, which Lua would get as an integer.
+        if (count === 0) return this.dice.random() + 2 ** -33;
+        const least = count > 1 ? stack.integer(1, "a limit of math.random") : 1;
+        const most = stack.integer(count > 1 ? 2 : 1, "a limit of math.random");
+        if (most < least) throw new CellwrightError(`math.random has no number from ${least} to ${most}`);
+        return least + Math.floor(this.dice.random() * (most - least + 1));
+      },
+      randomseed: () => {
+        const number = stack.number(1) || 0;
+        this.dice = streamDice(this.source.seed, Math.floor(number), Math.floor((number % 1) * 2 ** 32));
+      },
+      print: () => {
+        if (++this.#printed > MAX_PRINTED_LINES + 1) return;
+        const text = this.#printed > MAX_PRINTED_LINES ? "further printed lines are left out" : stack.read(1);
+        this.warn?.(describeAt(asText("what is printed", text, MAX_TEXT_LENGTH), { file: this.source.file }));
+      },
+      parameters: () => {
+        if (this.#loaded) throw new CellwrightError("parameters must be declared at the top level of the script");
+        const { items } = asTable("parameters", stack.read(1), '{ { "rate", 0.5, min = 0, max = 1 } }');
+        for (const entry of items) this.#declare(readParameter(entry));
+      },
+    };
+  }
+
+  #declare(parameter: Parameter): void {
+    if (this.parameters.some(({ name }) => name === parameter.name))
+      throw new CellwrightError(`the parameter ${parameter.name} is declared twice`);
+    if (this.parameters.push(parameter) > MAX_PARAMETERS)
+      throw new CellwrightError(`a script can have at most ${MAX_PARAMETERS} parameters`);
+    // A bad value is the user's fault, not this line's: `load` reports it.
+    this.setParam(parameter.name, valueIn(this.source.params, parameter) ?? parameter.default);
+  }
+}

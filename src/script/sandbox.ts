@@ -1,0 +1,217 @@
+/**
+ * One Lua interpreter that a stranger's script cannot leave, hang or fill.
+ *
+ * Every call runs as a coroutine, so after an error its frames are still there to tell the line. A hook looks at
+ * the clock every thousand instructions, and ends a call with a JavaScript exception, which no `pcall` can catch.
+ * Loops inside Lua's C library never reach a hook; the host's watchdog ends those. After any failure the
+ * interpreter is `broken`, and its owner makes a new one.
+ */
+
+import { CellwrightError } from "../core/errors.ts";
+import { host } from "../core/host.ts";
+import { instantiate, pointerTo } from "./interpreter.ts";
+import { CALL_MILLISECONDS, MAX_LUA_MEMORY, MAX_TEXT_LENGTH } from "./limits.ts";
+import { type Native, type Plain, REGISTRY, Stack } from "./stack.ts";
+import { cleanText, show, type Value } from "./values.ts";
+
+/** A Lua value that is kept for JavaScript. */
+export type Reference = bigint;
+export const GLOBALS: Reference = 2n;
+
+/** The file's real name stays outside, since its length would move addresses, and with them the order of `pairs`. */
+const CHUNK = "=script";
+const PLACE_IN_MESSAGE = /^(?:script:(\d+): )+/;
+const LIBRARIES = ["base", "coroutine", "math", "string", "table", "utf8"] as const;
+const [YIELDED, OUT_OF_MEMORY] = [1, 4];
+const [ON_LINE, ON_COUNT] = [4, 8];
+/** Offsets in Lua's `lua_Debug`. */
+const [SOURCE, SOURCE_LENGTH, CURRENT_LINE] = [16, 20, 24];
+const INSTRUCTIONS_PER_HOOK = 1000;
+const SLICE_MILLISECONDS = 50;
+/** The watchdog waits a little longer than the hook, which knows the line exactly. */
+const GRACE_MILLISECONDS = 500;
+
+export class Sandbox {
+  readonly stack: Stack;
+  broken = false;
+  /** How long Lua may run while `progress` stands still. Each call raises that. */
+  patience: number = CALL_MILLISECONDS;
+  progress = 0;
+  readonly #c = instantiate();
+  readonly #main = this.#c.luaL_newstate();
+  readonly #file: string | undefined;
+  readonly #hook = pointerTo(this.#c, "hook", (thread) => this.#onHook(thread));
+  #deadline = Infinity;
+  #seenProgress = -1;
+  #seenAt = 0;
+  #onLine: ((line: number | undefined) => void) | undefined;
+
+  constructor(file: string | undefined) {
+    const [c, main] = [this.#c, this.#main];
+    this.#file = file;
+    this.stack = new Stack(c, main);
+    for (const name of LIBRARIES) {
+      c.lua_rawgeti(main, REGISTRY, GLOBALS);
+      this.stack.push(name === "base" ? "_G" : name);
+      c[`luaopen_${name}`](main);
+      c.lua_rawset(main, -3);
+      c.lua_settop(main, 0);
+    }
+    c.lua_sethook(main, this.#hook, ON_COUNT, INSTRUCTIONS_PER_HOOK);
+  }
+
+  /** Runs our own Lua code, giving it a table of native functions. It may add to that table, which is returned. */
+  install(code: string, natives: Readonly<Record<string, Native>>): Reference {
+    this.#c.lua_createtable(this.#main, 0, 0);
+    this.stack.setFields(natives);
+    const table = this.#keep();
+    this.#compile(code, "=cellwright");
+    this.#push(table);
+    this.#resume(1);
+    return table;
+  }
+
+  runScript(code: string): void {
+    this.within(this.patience, () => {
+      this.#compile(code, CHUNK);
+      this.#resume(0);
+    });
+  }
+
+  /** A copy of a table's field. */
+  get(table: Reference, name: string): Value {
+    this.#push(table);
+    this.stack.descend(name);
+    const value = this.stack.read(-1);
+    this.stack.pop();
+    return value;
+  }
+
+  set(table: Reference, fields: Readonly<Record<string, Plain | Native>>): void {
+    this.#push(table);
+    this.stack.setFields(fields);
+    this.stack.pop();
+  }
+
+  refer(table: Reference, name: string): Reference {
+    this.#push(table);
+    this.stack.descend(name);
+    return this.#keep();
+  }
+
+  /** Calls a function, `within` some time. Until the next call, its results are on the stack from index 1. */
+  call(callee: Reference, ...args: Plain[]): void {
+    this.#c.lua_settop(this.#main, 0);
+    this.#push(callee);
+    for (const arg of args) this.stack.push(arg);
+    this.#resume(args.length);
+  }
+
+  /** The script's last line that `work` ran. */
+  lastLineOf(work: () => void): number | undefined {
+    let last: number | undefined;
+    this.#onLine = (line) => {
+      last = line ?? last;
+    };
+    this.#c.lua_sethook(this.#main, this.#hook, ON_LINE | ON_COUNT, INSTRUCTIONS_PER_HOOK);
+    work();
+    this.#c.lua_sethook(this.#main, this.#hook, ON_COUNT, INSTRUCTIONS_PER_HOOK);
+    this.#onLine = undefined;
+    return last;
+  }
+
+  /** Runs `work`, which calls Lua, and fails if it takes longer than `milliseconds`. */
+  within<T>(milliseconds: number, work: () => T): T {
+    const outer = this.#deadline;
+    this.#deadline = Math.min(outer, performance.now() + milliseconds);
+    try {
+      return host.watchdog(milliseconds + GRACE_MILLISECONDS, work, () => this.#timeOut(this.#main));
+    } catch (error) {
+      // The C stack or the memory ran out where Lua could not report it.
+      if (!(error instanceof WebAssembly.RuntimeError || error instanceof RangeError)) throw error;
+      return this.fail("the script needs too much memory, or nests too deeply", this.#lineIn(this.#main));
+    } finally {
+      this.#deadline = outer;
+    }
+  }
+
+  /** Calls `next` until it returns false, allowing each call `milliseconds`. Quick calls share one watchdog. */
+  repeat(milliseconds: number, next: () => boolean): void {
+    const slice = (): boolean => {
+      for (const end = performance.now() + SLICE_MILLISECONDS; next(); ) if (performance.now() > end) return true;
+      return false;
+    };
+    while (this.within(milliseconds + SLICE_MILLISECONDS, slice));
+  }
+
+  fail(reason: string, line: number | undefined): never {
+    this.broken = true;
+    throw new CellwrightError(reason, { file: this.#file, line });
+  }
+
+  #push(reference: Reference): void {
+    this.#c.lua_rawgeti(this.stack.thread, REGISTRY, reference);
+  }
+
+  #keep(): Reference {
+    return BigInt(this.#c.luaL_ref(this.stack.thread, REGISTRY));
+  }
+
+  #compile(code: string, chunk: string): void {
+    const { stack } = this;
+    this.#c.lua_settop(this.#main, 0);
+    const status = stack.withText(code, (text, length) =>
+      stack.withText(chunk, (name) =>
+        stack.withText("t", (textOnly) => this.#c.luaL_loadbufferx(this.#main, text, length, name, textOnly)),
+      ),
+    );
+    if (status !== 0) this.#report(status);
+  }
+
+  #resume(argumentCount: number): void {
+    this.progress++;
+    const status = this.#c.lua_resume(this.#main, 0, argumentCount, this.stack.scratch);
+    if (status !== 0) this.#report(status);
+  }
+
+  #report(status: number): never {
+    const line = this.#lineIn(this.#main);
+    if (status === YIELDED) this.fail("attempt to yield from outside a coroutine", line);
+    if (status === OUT_OF_MEMORY) this.fail(`the script needs over ${MAX_LUA_MEMORY / 2 ** 20} MB of memory`, line);
+    let thrown: Value = "an error with a very long message";
+    try {
+      thrown = this.stack.read(-1);
+    } catch (error) {
+      if (!(error instanceof CellwrightError)) throw error;
+    }
+    const message = typeof thrown === "string" ? thrown : `the script raised ${show(thrown)} as an error`;
+    const [prefix = "", named] = PLACE_IN_MESSAGE.exec(message) ?? [];
+    return this.fail(cleanText(message.slice(prefix.length), MAX_TEXT_LENGTH), named ? Number(named) : line);
+  }
+
+  #onHook(thread: number): void {
+    this.#onLine?.(this.#lineIn(thread));
+    const now = performance.now();
+    if (this.progress !== this.#seenProgress) [this.#seenProgress, this.#seenAt] = [this.progress, now];
+    if (now > this.#deadline || now > this.#seenAt + this.patience) this.#timeOut(thread);
+  }
+
+  #timeOut(thread: number): never {
+    const line = this.#lineIn(thread) ?? this.#lineIn(this.#main);
+    return this.fail("the script ran too long, and was stopped here; is this an endless loop?", line);
+  }
+
+  /** The line that the innermost of the script's own functions has reached. */
+  #lineIn(thread: number): number | undefined {
+    const { stack } = this;
+    const [frame, what] = [stack.scratch, stack.scratch + 128];
+    new Uint8Array(this.#c.memory.buffer).set(new TextEncoder().encode("Sl\0"), what);
+    for (let level = 0; level < 100 && this.#c.lua_getstack(thread, level, frame); level++) {
+      this.#c.lua_getinfo(thread, what, frame);
+      const length = stack.wordAt(frame + SOURCE_LENGTH);
+      if (length === CHUNK.length && stack.textAt(stack.wordAt(frame + SOURCE), length) === CHUNK)
+        return stack.wordAt(frame + CURRENT_LINE);
+    }
+    return undefined;
+  }
+}
