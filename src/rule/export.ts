@@ -15,6 +15,8 @@ import { MAX_CALLS } from "./tabulate.ts";
 
 /** The most calls spent on exporting a rule that was too large to tabulate. */
 export const MAX_EXPORT_CALLS = 2 ** 24;
+/** How many calls share one guard, which costs far more than a call. */
+const LEAST_BATCH = 1000;
 
 /** The text of a `.rule` file that Golly runs with the same result. Golly finds it only if it is saved as NAME.rule. */
 export function exportRuleFile(rule: Rule, name: string = rule.name): string {
@@ -64,6 +66,7 @@ function evaluateAll(forest: Forest, rule: Rule, law: Law, cells: readonly numbe
   const asked = [...new Set(cells)].sort((a, b) => a - b);
   const [own, neighborCells, dice] = [asked[asked.length - 1], cells.slice(0, -1), new CellDice()];
   const known = new Array<number>(own + 1).fill(0);
+  const firstOfBatch = Math.max(0, asked.length - Math.ceil(Math.log(LEAST_BATCH) / Math.log(forest.states)));
   const answer = (): Node => {
     const around = neighborCells.map((cell) => known[cell]);
     const next = nextState(rule, law, around, known[own], dice);
@@ -77,7 +80,7 @@ function evaluateAll(forest: Forest, rule: Rule, law: Law, cells: readonly numbe
         known[asked[i]] = state;
         return askFrom(i + 1);
       });
-    return i === Math.max(0, asked.length - 2) ? guarded(law, ask) : ask();
+    return i === firstOfBatch ? guarded(law, ask) : ask();
   };
   return askFrom(0);
 }

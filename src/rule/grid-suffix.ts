@@ -44,12 +44,13 @@ function topologyOf(suffix: string): Topology | undefined {
   if (edges === "klein") {
     if (twistX && twistY) throw new CellwrightError("a Klein bottle has one twist; with two it is a cross-surface, :C");
     if (twistX ? shiftY : shiftX) throw new CellwrightError("a Klein bottle can be shifted only where it is twisted");
-    // Along a twisted edge every shift comes to the same as 1, and to nothing if its length is odd.
-    const shift = shiftX && width % 2 === 0 ? { shiftX: 1 } : shiftY && height % 2 === 0 ? { shiftY: 1 } : {};
+    // Along a twisted edge Golly takes any shift as one cell back, or as none if the edge's length is odd.
+    const shift = shiftX && width % 2 === 0 ? { shiftX: -1 } : shiftY && height % 2 === 0 ? { shiftY: -1 } : {};
     return checkTopology({ edges, width, height, twist: twistX ? "horizontal" : "vertical", ...shift });
   }
   if (twistX || twistY) throw new CellwrightError("only a Klein bottle, :K, has a twist");
-  if (width === Infinity && height === Infinity && (edges === "torus" || edges === "dead")) return undefined;
+  const isEndless = width === Infinity && height === Infinity && !shiftX && !shiftY;
+  if (isEndless && (edges === "torus" || edges === "dead")) return undefined;
   return checkTopology({ edges, width, height, ...(shiftX ? { shiftX } : {}), ...(shiftY ? { shiftY } : {}) });
 }
 
@@ -59,9 +60,11 @@ export function gridSuffix({ edges, width, height, shiftX = 0, shiftY = 0, twist
   if (edges === "sphere") return `:S${width}`;
   const side = (length: number, shift: number, twisted: boolean): string => {
     if (length === Infinity) return "0";
-    if (edges === "klein") return twisted ? `${length}*${shift ? "+1" : ""}` : `${length}`;
     const rest = shift % length;
-    return `${length}${rest > 0 ? "+" : ""}${rest || ""}`;
+    if (edges !== "klein") return `${length}${rest > 0 ? "+" : ""}${rest || ""}`;
+    if (!twisted || rest === 0) return `${length}${twisted ? "*" : ""}`;
+    if (rest === -1 && length % 2 === 0) return `${length}*+1`;
+    throw new CellwrightError(`no grid suffix describes a Klein bottle whose edge of ${length} is shifted by ${shift}`);
   };
   return `:${LETTERS[edges]}${side(width, shiftX, twist === "horizontal")},${side(height, shiftY, twist === "vertical")}`;
 }

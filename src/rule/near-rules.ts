@@ -65,6 +65,9 @@ export function readMap(text: string): LifeLike | undefined {
     const [, code, states] = new RegExp(`^MAP([a-z\\d+/]{${length}})(?:==)?(?:/[cg]?(\\d+))?$`, "i").exec(text) ?? [];
     if (!code) continue;
     const grid = gridOf(suffix);
+    // Golly reads a hexagonal map as its mirror image, with the rows swapped, unless the rule is of the Generations kind.
+    const mirrored = suffix === "H" && !states;
+    const neighbors = mirrored ? [4, 5, 2, 3, 0, 1].map((i) => grid.neighbors[i]) : grid.neighbors;
     const half = grid.neighbors.length / 2;
     const count = checkStates(states);
     const lives = (bits: number, alive: boolean): boolean => {
@@ -72,7 +75,7 @@ export function readMap(text: string): LifeLike | undefined {
       const index = ((2 * (bits >> half) + Number(alive)) << half) + (bits % 2 ** half);
       return ((BASE64.indexOf(code[Math.floor(index / 6)]) >> (5 - (index % 6))) & 1) === 1;
     };
-    return { ...grid, name: `MAP${code}${states ? `/${count}` : ""}`, states: count, lives };
+    return { ...grid, neighbors, name: `MAP${code}${states ? `/${count}` : ""}`, states: count, lives };
   }
   if (!text.startsWith("MAP")) return undefined;
   throw new CellwrightError("MAP takes 86 characters of base 64, or 22 for a hexagonal rule, or 6 for von Neumann");
