@@ -3,6 +3,7 @@
 import { diagramOfReader } from "./diagram.ts";
 import { moore, vonNeumann } from "./neighborhood.ts";
 import type { Rule } from "./rule.ts";
+import { looseName } from "./spelling.ts";
 
 /** A rule string or a function that makes the rule, then its name, then any other names. */
 export const NAMED_RULES: readonly (readonly [meaning: string | (() => Rule), name: string, ...aliases: string[]])[] = [
@@ -69,9 +70,8 @@ export const NAMED_RULES: readonly (readonly [meaning: string | (() => Rule), na
 
 /** What a name stands for, whatever its case, spaces and punctuation. */
 export function meaningOf(name: string): string | (() => Rule) | undefined {
-  const loosely = (text: string): string => text.toLowerCase().replace(/[\s_'’&-]/g, "");
-  const wanted = loosely(name);
-  return NAMED_RULES.find(([, ...names]) => names.some((each) => loosely(each) === wanted))?.[0];
+  const wanted = looseName(name);
+  return NAMED_RULES.find(([, ...names]) => names.some((each) => looseName(each) === wanted))?.[0];
 }
 
 function wireWorld(): Rule {

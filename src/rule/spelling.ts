@@ -8,6 +8,11 @@ export function tidy(text: string): string {
     .replace(/\u2026/g, "..");
 }
 
+/** What is left of a name when its case, spaces and punctuation do not matter. */
+export function looseName(name: string): string {
+  return name.toLowerCase().replace(/[\s_'’&-]/g, "");
+}
+
 /** The user's text for a message: short, in quotes, and with control characters escaped. */
 export function quote(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
