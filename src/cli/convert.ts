@@ -1,0 +1,51 @@
+import type { Command } from "commander";
+import { checkStates } from "../format/read.ts";
+import { checkWritable, writeAtomically } from "../node/files.ts";
+import { openScene } from "../scene/open.ts";
+import { LIFE, type Resolved, resolveRule, savedSource } from "../scene/resolve.ts";
+import { paletteOf, stageScene } from "../scene/stage.ts";
+import { readInput } from "./input.ts";
+import { addRuleOptions, addWorldOptions, examples, type RuleFlags, type WorldFlags } from "./options.ts";
+import { addScaleOption, endingOf, outputName, ruleFileText, saveScene } from "./outputs.ts";
+import { warn } from "./terminal.ts";
+
+type ConvertFlags = RuleFlags & WorldFlags & { readonly scale?: number };
+
+export function define(command: Command): void {
+  command
+    .argument("<in>", "a world, pattern, script or .rule file, a library name, an apgcode, or - for standard input")
+    .argument("<out>", "ends in .rle .mc .cells .atonw .cellwright .png .npy or .rule", outputName())
+    .action(convert);
+  addScaleOption(addWorldOptions(addRuleOptions(command)));
+  examples(command, [
+    "cellwright convert pattern.mc pattern.rle",
+    "cellwright convert world.atonw world.rle --rule aton/wires",
+    "cellwright convert gosper_gun gun.atonw --size 80x60",
+    "cellwright convert pulsar pulsar.png --scale 20",
+    "cellwright convert my_rule.lua MyRule.rule",
+  ]);
+}
+
+/** Cells are carried over without being run, so they need no rule, nor one that we know. */
+async function convert(from: string, to: string, flags: ConvertFlags): Promise<void> {
+  checkWritable(to);
+  let isKnown = true;
+  const scene = await readInput(from, flags, (message) => {
+    isKnown = false;
+    warn(`the rule's name is kept as it is: ${message}`);
+  });
+  const { params, seed } = scene;
+  const resolve = (): Promise<Resolved> => resolveRule(scene.rule ?? LIFE, { params, seed, warn });
+  if (endingOf(to) === "rule") return writeAtomically(to, ruleFileText(to, (await resolve()).rule));
+  if (!scene.pattern) return saveScene(to, (await openScene(scene, { ...flags, warn })).toScene(), flags.scale);
+  const resolved = scene.rule && isKnown ? await resolve() : undefined;
+  if (resolved?.rule) checkStates(scene, resolved.rule);
+  const { topology, pattern } = stageScene(scene, resolved ?? {}, flags);
+  const rule = resolved ? savedSource(resolved) : scene.rule;
+  const replay = flags.size ? undefined : scene.replay;
+  await saveScene(
+    to,
+    { ...scene, rule, topology, pattern, replay, palette: paletteOf(scene, resolved ?? {}) },
+    flags.scale,
+  );
+}

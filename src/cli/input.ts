@@ -1,0 +1,93 @@
+/** From what was typed on the command line to a scene. */
+
+import { dirname, resolve } from "node:path";
+import type { Command } from "commander";
+import { CellwrightError, inFile } from "../core/errors.ts";
+import type { RuleSource, Scene } from "../core/scene.ts";
+import { isApgcode } from "../format/apgcode.ts";
+import { readScene } from "../format/read.ts";
+import { readFile, readStandardInput, statOf } from "../node/files.ts";
+import { lookupIn, readRuleFile, ruleFilesIn } from "../node/rule-folders.ts";
+import { gridSuffix } from "../rule/grid-suffix.ts";
+import { nearestNames } from "../rule/nearest.ts";
+import { findRule } from "../rule/parse.ts";
+import { findEntry, LIBRARY } from "../scene/library.ts";
+import { locateRule, unknownRule } from "../scene/resolve.ts";
+import type { RuleFlags, StartFlags } from "./options.ts";
+import { warn } from "./terminal.ts";
+
+/**
+ * Reads a path, a library name, an apgcode or `-`, and applies the flags. A rule that lies in a file comes back
+ * with its text, so the scene can be opened anywhere. With `onUnknownRule`, a rule that is not found is no error.
+ */
+export async function readInput(
+  file: string | undefined,
+  flags: RuleFlags = {},
+  onUnknownRule?: (message: string) => void,
+): Promise<Scene> {
+  const own = file === undefined ? {} : await readNamed(file);
+  for (const folder of flags.rulePath ?? [])
+    if (!statOf(folder)?.isDirectory()) throw new CellwrightError("--rule-path needs a folder", { file: folder });
+  const beside = file !== undefined && isFile(file) ? dirname(file) : ".";
+  const folders = [beside, ...(flags.rulePath ?? [])].map((folder) => resolve(folder));
+  const scene = { ...own, seed: flags.seed ?? own.seed };
+  if (flags.rule !== undefined) {
+    const rule = ruleFromFile(flags.rule) ?? withText(flags.rule, folders);
+    if (rule.text === undefined || rule.text !== own.rule?.text)
+      Object.assign(scene, { params: {}, replay: undefined });
+    scene.rule = rule;
+  } else if (own.rule && own.rule.text === undefined) {
+    const { name } = own.rule;
+    scene.rule = inFile(file === "-" ? "standard input" : file, () => withText(name, folders, onUnknownRule));
+  }
+  // A replay only holds for the seed that it was played with.
+  if ((scene.seed ?? 0) !== (own.seed ?? 0)) scene.replay = undefined;
+  return { ...scene, params: flags.param ? { ...scene.params, ...flags.param } : scene.params };
+}
+
+/** As `readInput`, for a command that can start from a soup instead. */
+export async function readStart(file: string | undefined, flags: StartFlags, command: Command): Promise<Scene> {
+  const scene = await readInput(file, flags);
+  if (flags.soup !== undefined && scene.pattern?.population)
+    command.error(`error: --soup would replace the cells of ${file}; give one or the other`);
+  return scene;
+}
+
+function isFile(path: string): boolean {
+  return statOf(path)?.isDirectory() === false;
+}
+
+/** Whether it looks like a name rather than a path, and yet stands for nothing. */
+export function isUnknownName(name: string): boolean {
+  return /^(aton\/)?[^./\\]+$/.test(name) && name !== "-" && !statOf(name) && !findEntry(name) && !isApgcode(name);
+}
+
+async function readNamed(name: string): Promise<Scene> {
+  if (name === "-") return readScene(await readStandardInput(), { file: "standard input", warn });
+  if (isUnknownName(name)) {
+    const nearest = nearestNames(
+      name,
+      LIBRARY.map((entry) => entry.name),
+    ).join(", ");
+    throw new CellwrightError(`no such file, and not in the library; the nearest names are ${nearest}`, { file: name });
+  }
+  const builtIn = isFile(name) ? undefined : isApgcode(name) ? readScene(name) : findEntry(name)?.scene;
+  return builtIn ?? readScene(readFile(name), { file: name, warn });
+}
+
+function ruleFromFile(name: string): RuleSource | undefined {
+  const isPath = /\.(lua|rule)$/i.test(name) ? /[/\\]/.test(name) || isFile(name) : name.includes(".") && isFile(name);
+  return isPath ? readRuleFile(name) : undefined;
+}
+
+function withText(name: string, folders: readonly string[], onUnknownRule?: (message: string) => void): RuleSource {
+  const { source, topology } = locateRule({ name }, lookupIn(folders));
+  if (source.text !== undefined) return { ...source, name: source.name + (topology ? gridSuffix(topology) : "") };
+  if (!findRule(source.name)) {
+    const found = folders.flatMap(ruleFilesIn).map((file) => file.replace(/\.rule$/i, ""));
+    const message = unknownRule(source.name, folders, found);
+    if (!onUnknownRule) throw new CellwrightError(message);
+    onUnknownRule(message);
+  }
+  return { name };
+}

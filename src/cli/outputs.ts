@@ -1,0 +1,56 @@
+/** The files that `run` and `convert` write. */
+
+import { basename, extname } from "node:path";
+import { type Command, InvalidArgumentError } from "commander";
+import { CellwrightError, inFile } from "../core/errors.ts";
+import type { Scene } from "../core/scene.ts";
+import { MAX_PICTURE_SIDE } from "../format/limits.ts";
+import { formatOfFile, WRITE_FORMATS, writeScene } from "../format/write.ts";
+import { writeAtomically } from "../node/files.ts";
+import { exportRuleFile } from "../rule/export.ts";
+import type { Rule } from "../rule/rule.ts";
+import { warn } from "./terminal.ts";
+
+export function endingOf(path: string): string {
+  return extname(path).slice(1).toLowerCase();
+}
+
+/** A parser for the name of a file that holds a scene, a rule, or one of the `extra` formats. */
+export function outputName(extra: readonly string[] = []): (path: string) => string {
+  return (path) => {
+    try {
+      if (![...extra, "rule"].includes(endingOf(path))) formatOfFile(path);
+      return path;
+    } catch {
+      const endings = [...WRITE_FORMATS, "rule", ...extra].filter((format) => !format.endsWith(".gz"));
+      throw new InvalidArgumentError(`Its ending must give the format: .${endings.join(", .")}.`);
+    }
+  };
+}
+
+export function addScaleOption(command: Command): Command {
+  return command.option(
+    "--scale <pixels>",
+    "pixels a cell in pictures: 4, or 1/8 to shrink (default: to suit)",
+    (text) => {
+      const value = text.startsWith("1/") ? 1 / Number(text.slice(2)) : Number(text);
+      if (value > 0 && value <= MAX_PICTURE_SIDE && (value < 1 || Number.isInteger(value))) return value;
+      throw new InvalidArgumentError("Expected a whole number such as 4, or a fraction such as 1/8.");
+    },
+  );
+}
+
+/** Golly finds a rule by its file's name, so that is the name it gets. */
+export function ruleFileText(path: string, rule: Rule | undefined): string {
+  if (!rule) throw new CellwrightError("only a known rule or a CA script can be saved as a .rule file", { file: path });
+  return inFile(path, () => exportRuleFile(rule, basename(path, extname(path))));
+}
+
+export async function saveScene(path: string, scene: Scene, scale: number | undefined): Promise<void> {
+  const bytes = await writeScene(scene, formatOfFile(path), { scale, warn }).catch((error) =>
+    inFile(path, () => {
+      throw error;
+    }),
+  );
+  writeAtomically(path, bytes);
+}

@@ -1,0 +1,163 @@
+/** A session being watched or played: its pace, its keys, and what to show of it. It knows nothing of terminals. */
+
+import { CellwrightError } from "../../core/errors.ts";
+import { bestScore, keepScore } from "../../node/scores.ts";
+import type { Session } from "../../scene/open.ts";
+import { GridWorld } from "../../script/grid-world.ts";
+import type { Display, Key } from "../../script/types.ts";
+import { grouped } from "../terminal.ts";
+import { type Frame, View } from "./view.ts";
+
+const GENERATIONS_A_SECOND = 16;
+const MAX_SPEED = 2 ** 60;
+/** Stepping leaves time for keys and drawing. What does not fit is not made up for later. */
+const STEP_MILLISECONDS = 30;
+const MAX_LAG_MILLISECONDS = 250;
+
+const GAME_HELP: readonly Key[] = [
+  { key: "p", label: "pause" },
+  { key: "r", label: "restart" },
+];
+const WATCH_HELP: readonly Key[] = [
+  { key: "space", label: "pause" },
+  { key: "n", label: "step" },
+  { key: "+-", label: "speed" },
+  { key: "←↑↓→", label: "pan" },
+  { key: "io", label: "zoom" },
+  { key: "f", label: "fit" },
+  { key: "r", label: "restart" },
+];
+
+export class Player {
+  readonly view = new View();
+  /** What stopped the run. The world is as it was before. */
+  failure: CellwrightError | undefined;
+  readonly #session: Session;
+  readonly #warn: (message: string) => void;
+  #best: number;
+  #speed: number;
+  #owed = 0;
+  #state: "waiting" | "running" | "paused";
+
+  constructor(session: Session, warn: (message: string) => void) {
+    const grid = session.script?.type === "GRID" ? session.script : undefined;
+    this.#session = session;
+    this.#warn = warn;
+    this.#best = bestScore(session.title);
+    this.#speed = grid?.tick ? 1000 / grid.tick : GENERATIONS_A_SECOND;
+    this.#state = grid?.waits ? "waiting" : "running";
+  }
+
+  get display(): Display | undefined {
+    const { world } = this.#session;
+    return world instanceof GridWorld ? world.display : undefined;
+  }
+
+  get isGame(): boolean {
+    return Boolean(this.display?.keys.length);
+  }
+
+  get #isLive(): boolean {
+    return this.#state === "running" && !this.view.isTooSmall && !this.#session.world.finished;
+  }
+
+  /** Lets real time pass. Returns whether there is anything new to show. */
+  advance(milliseconds: number): boolean {
+    if (!this.#isLive) return false;
+    this.#owed += (Math.min(milliseconds, MAX_LAG_MILLISECONDS) * this.#speed) / 1000;
+    const due = Math.floor(this.#owed);
+    this.#owed -= due;
+    if (due > 0) this.#act(() => this.#session.world.stepFor(STEP_MILLISECONDS, due));
+    return due > 0;
+  }
+
+  /** A script's own keys come first; ours can then still be typed as capitals. Returns what the caller must do. */
+  key(name: string): "quit" | "restart" | undefined {
+    const { world } = this.#session;
+    if (world instanceof GridWorld && world.display.keys.some(({ key }) => key === name)) {
+      if (this.#isLive) this.#act(() => world.press(name));
+      else if (name === "space" && !world.finished) this.#state = "running";
+      return undefined;
+    }
+    const key = name.toLowerCase();
+    if (key === "q" || key === "escape") return "quit";
+    if (key === "r") return "restart";
+    if (key === "p" || key === "space" || key === "enter") {
+      this.#state = this.#state === "running" ? "paused" : "running";
+      this.failure = undefined;
+    } else if (!this.isGame) this.#watchKey(key);
+    return undefined;
+  }
+
+  click(column: number, row: number): void {
+    const [{ world }, cell] = [this.#session, this.view.cellAt(column, row)];
+    if (cell && world instanceof GridWorld && !world.finished && !(this.isGame && !this.#isLive))
+      this.#act(() => world.click(...cell));
+  }
+
+  frame(notice: string | undefined): Frame {
+    const { world, palette, title } = this.#session;
+    const { display } = this;
+    const quit = { key: display?.keys.some(({ key }) => key === "q") ? "esc" : "q", label: "quit" };
+    const help =
+      this.isGame && display ? [quit, ...(this.#isLive ? display.keys : []), ...GAME_HELP] : [quit, ...WATCH_HELP];
+    return { world, display, palette, title, status: this.status(), help, banner: this.#banner(), notice };
+  }
+
+  status(): string {
+    const { world } = this.#session;
+    const { status, score } = this.display ?? {};
+    const points = score === undefined ? [] : [`Score ${grouped(score)}`, `Best ${grouped(this.#best)}`];
+    if (this.isGame) return [...points, status].filter(Boolean).join("   ");
+    const speed =
+      this.#speed < 1 ? `1 in ${Math.round(1 / this.#speed)} s` : `${grouped(BigInt(Math.round(this.#speed)))}/s`;
+    const pace = world.finished ? "finished" : this.#state === "running" ? speed : "paused";
+    const counts = [`generation ${grouped(world.generation)}`, `population ${grouped(world.population)}`];
+    return [...counts, pace, ...points, status].filter(Boolean).join("   ");
+  }
+
+  #banner(): string | undefined {
+    if (this.failure) return this.failure.message;
+    if (this.#state === "waiting") return "Press space to start";
+    if (!this.isGame) return undefined;
+    if (this.#session.world.finished) return `${this.display?.ending || "Finished"}\nr plays again, q quits`;
+    return this.#state === "paused" ? "Paused\np goes on" : undefined;
+  }
+
+  #watchKey(key: string): void {
+    const moves: Record<string, [number, number, number]> = {
+      left: [-1, 0, 0],
+      right: [1, 0, 0],
+      up: [0, -1, 0],
+      down: [0, 1, 0],
+      i: [0, 0, 1],
+      o: [0, 0, -1],
+    };
+    if (moves[key]) this.view.move(...moves[key]);
+    else if (key === "f") this.view.fit();
+    else if (key === "+" || key === "=") this.#speed = Math.min(MAX_SPEED, this.#speed * 2);
+    else if (key === "-") this.#speed = Math.max(1 / 4, this.#speed / 2);
+    else if (key === "n") {
+      this.#state = "paused";
+      this.#act(() => this.#session.world.step());
+    }
+  }
+
+  #act(work: () => void): void {
+    try {
+      work();
+      this.failure = undefined;
+    } catch (error) {
+      if (!(error instanceof CellwrightError)) throw error;
+      [this.failure, this.#state] = [error, "paused"];
+    }
+    const score = this.display?.score ?? 0;
+    if (score <= this.#best) return;
+    this.#best = score;
+    try {
+      keepScore(this.#session.title, score);
+    } catch (error) {
+      this.#warn(`the best score was not kept: ${(error as Error).message}`);
+    }
+  }
+}

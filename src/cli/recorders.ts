@@ -1,0 +1,80 @@
+/** Outputs that follow a whole run. Each piece goes straight to the disk, so memory does not grow with the run. */
+
+import { type Bounds, type Rect, toRect } from "../core/geometry.ts";
+import { isBounded } from "../core/topology.ts";
+import { World } from "../engine/world.ts";
+import { csvRow } from "../format/csv.ts";
+import { frameOf } from "../format/frame.ts";
+import { startGif } from "../format/gif.ts";
+import type { Session } from "../scene/open.ts";
+import { grouped, warn } from "./terminal.ts";
+
+/** The file is all that `sample` and then `end` return, joined in order. */
+export interface Recorder {
+  sample(): Uint8Array | string;
+  end(): Uint8Array | string;
+}
+
+/** A column for each state. State 0 has one only in a finite world. */
+export function populationRecorder({ world, rule, script, stateNames }: Session): Recorder {
+  const { width, height } = world.topology;
+  const area = isBounded(world.topology) ? BigInt(width * height) : undefined;
+  const count = Math.max((rule ?? script)?.states ?? 0, world.counts.length);
+  const states = Array.from({ length: count }, (_, state) => state).slice(area ? 0 : 1);
+  const names = states.map((state) => stateNames[state] || `state ${state}`);
+  // A GRID script may come to use states that it never declared.
+  let header = csvRow(["generation", "population", ...names, ...(rule ? [] : ["other states"])]);
+  const sum = (counts: readonly bigint[]): bigint => counts.reduce((total, part) => total + part, 0n);
+  return {
+    sample() {
+      const { generation, counts } = world;
+      const population = sum(counts);
+      const columns = states.map((state) => (state === 0 ? (area ?? 0n) - population : (counts[state] ?? 0n)));
+      const text = header + csvRow([generation, population, ...columns, ...(rule ? [] : [sum(counts.slice(count))])]);
+      header = "";
+      return text;
+    },
+    end: () => "",
+  };
+}
+
+export interface AnimationFlags {
+  readonly gens: bigint;
+  readonly every: bigint;
+  readonly scale?: number;
+  readonly delay?: number;
+}
+
+export async function animationRecorder({ world, palette }: Session, flags: AnimationFlags): Promise<Recorder> {
+  const isEndless = world instanceof World && !isBounded(world.topology);
+  const rect = isEndless ? scout(world, flags) : toRect(frameOf({ topology: world.topology }));
+  const gif = await startGif({ rect, palette, scale: flags.scale, delay: flags.delay });
+  return { sample: () => gif.frame(world), end: () => gif.finish() };
+}
+
+const SCOUT_MILLISECONDS = 2000;
+const MARGIN = 2;
+
+/** A GIF states its size first. So an endless world is run ahead, to see where its cells go, and then put back. */
+function scout(world: World, { gens, every }: AnimationFlags): Rect {
+  const [start, first, deadline] = [world.snapshot(), world.generation, performance.now() + SCOUT_MILLISECONDS];
+  let seen = world.bounds;
+  for (let left = gens; left > 0n && performance.now() < deadline; seen = union(seen, world.bounds))
+    left -= world.stepFor(deadline - performance.now(), left < every ? left : every);
+  if (world.generation < first + gens)
+    warn(`the animation shows the area that the cells cover up to generation ${grouped(world.generation)}`);
+  world.load(start, first);
+  const { x, y, width, height } = seen ? toRect(seen) : { x: 0, y: 0, width: 1, height: 1 };
+  const axis = (from: number, length: number, side: number): number[] =>
+    side === Infinity ? [from - MARGIN, length + 2 * MARGIN] : [0, side];
+  const [across, down] = [axis(x, width, world.topology.width), axis(y, height, world.topology.height)];
+  return { x: across[0], y: down[0], width: across[1], height: down[1] };
+}
+
+function union(a: Bounds | null, b: Bounds | null): Bounds | null {
+  if (!a || !b) return a ?? b;
+  const least = (p: bigint, q: bigint): bigint => (p < q ? p : q);
+  const most = (p: bigint, q: bigint): bigint => (p > q ? p : q);
+  const [x, y] = [least(a.x, b.x), least(a.y, b.y)];
+  return { x, y, width: most(a.x + a.width, b.x + b.width) - x, height: most(a.y + a.height, b.y + b.height) - y };
+}

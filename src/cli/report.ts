@@ -1,0 +1,78 @@
+/** What `run` says at its end, to programs and to people. */
+
+import type { Size } from "../core/geometry.ts";
+import { isBounded, type Topology } from "../core/topology.ts";
+import { World } from "../engine/world.ts";
+import type { Session } from "../scene/open.ts";
+import { grouped } from "./terminal.ts";
+
+type Times = Readonly<Record<"load" | "compile" | "step", number>>;
+
+export interface Report {
+  readonly rule: string;
+  readonly engine: string;
+  readonly threads: number;
+  readonly generation: bigint;
+  readonly population: bigint;
+  readonly finished: boolean;
+  /** The endless side of a strip is null in JSON. */
+  readonly size: Size | null;
+  readonly seconds: Times;
+}
+
+export function reportOf({ world, source }: Session, milliseconds: Times): Report {
+  const { engine, generation, population, finished } = world;
+  const { edges, width, height } = world.topology;
+  const seconds = (phase: keyof Times): number => Math.round(milliseconds[phase] * 1000) / 1e6;
+  return {
+    rule: source.name,
+    engine,
+    threads: world instanceof World ? world.threads : 1,
+    generation,
+    population,
+    finished,
+    size: edges === "infinite" ? null : { width, height },
+    seconds: { load: seconds("load"), compile: seconds("compile"), step: seconds("step") },
+  };
+}
+
+function describeTopology({ edges, width, height }: Topology): string {
+  if (edges === "infinite") return "the infinite plane";
+  const shapes = {
+    torus: "torus",
+    dead: "grid with dead edges",
+    klein: "Klein bottle",
+    cross: "cross-surface",
+    sphere: "sphere",
+  };
+  return `a ${width} × ${height} ${shapes[edges]}`.replace("Infinity", "∞");
+}
+
+function describeRate(perSecond: number): string {
+  const units = [
+    [1e12, "trillion"],
+    [1e9, "billion"],
+    [1e6, "million"],
+    [1e3, "thousand"],
+  ] as const;
+  const [unit, name] = units.find(([least]) => perSecond >= least) ?? units[3];
+  return `${Number((perSecond / unit).toPrecision(3))} ${name} cell updates a second`;
+}
+
+export function describeRun({ world }: Session, report: Report, stepped: bigint, saved: readonly string[]): string {
+  const { topology } = world;
+  const { step } = report.seconds;
+  const count = (number: number | bigint, noun: string): string =>
+    `${grouped(number)} ${noun}${Number(number) === 1 ? "" : "s"}`;
+  const updates = topology.width * topology.height * Number(stepped);
+  const rate = isBounded(topology) && stepped > 0n && step > 0 ? `, ${describeRate(updates / step)}` : "";
+  const { ending, status } = world instanceof World ? { ending: "", status: "" } : world.display;
+  return [
+    `${report.rule} on ${describeTopology(topology)}: generation ${grouped(report.generation)}, population ${grouped(report.population)}`,
+    `${count(stepped, "generation")} in ${step.toFixed(3)} s (${report.engine} engine, ${count(report.threads, "thread")})${rate}`,
+    report.finished ? `Finished${ending ? `: ${ending}` : ""}` : status,
+    saved.length > 0 ? `Saved ${saved.join(", ")}` : "",
+  ]
+    .filter(Boolean)
+    .join("\n");
+}

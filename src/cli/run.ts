@@ -1,0 +1,165 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { CellwrightError } from "../core/errors.ts";
+import type { Scene } from "../core/scene.ts";
+import type { Simulation } from "../core/simulation.ts";
+import { ENGINE_NAMES, type EngineName } from "../engine/engine.ts";
+import { AtomicFile, checkWritable, writeAtomically } from "../node/files.ts";
+import { openScene, type Session } from "../scene/open.ts";
+import { readStart } from "./input.ts";
+import { interruption } from "./interrupt.ts";
+import { addStartOptions, examples, generations, integer, type StartFlags, threads } from "./options.ts";
+import { addScaleOption, endingOf, outputName, ruleFileText, saveScene } from "./outputs.ts";
+import { Progress } from "./progress.ts";
+import { type AnimationFlags, animationRecorder, populationRecorder } from "./recorders.ts";
+import { describeRun, reportOf } from "./report.ts";
+import { grouped, note, print, printJson, warn } from "./terminal.ts";
+
+/** How long stepping goes on before Ctrl-C and the progress bar get their turn. */
+const SLICE_MILLISECONDS = 100;
+
+interface RunFlags extends StartFlags, AnimationFlags {
+  readonly engine?: EngineName | "auto";
+  readonly threads?: number;
+  readonly memory?: number;
+  readonly out?: readonly string[];
+  readonly json?: boolean;
+}
+
+export function define(command: Command): void {
+  const output = outputName(["csv", "gif"]);
+  const interval = (text: string): bigint => {
+    if (generations(text) > 0n) return generations(text);
+    throw new InvalidArgumentError("Expected 1 or more.");
+  };
+  command
+    .argument("[file]", "a world, pattern or script file, a library name, an apgcode, or - for standard input")
+    .addOption(
+      new Option("--gens <n>", "generations to advance: 1000, 1e6, 2^32").argParser(generations).default(100n, "100"),
+    );
+  addStartOptions(command)
+    .addOption(
+      new Option("--engine <name>", "what does the stepping (default: auto)").choices(["auto", ...ENGINE_NAMES]),
+    )
+    .option("--threads <n>", "threads to step with (default: as many as pay)", threads)
+    .option("--memory <MB>", "the megabytes that HashLife may use (default: 1000)", integer(1, 16_000))
+    .option(
+      "--out <file>",
+      "save as .rle .mc .cells .atonw .cellwright .png .npy .rule, or record as .csv .gif; repeatable",
+      (path, earlier: string[] = []) => [...new Set([...earlier, output(path)])],
+    )
+    .addOption(
+      new Option("--every <n>", "generations between CSV rows and GIF frames").argParser(interval).default(1n, "1"),
+    );
+  addScaleOption(command)
+    .option("--delay <ms>", "milliseconds that a GIF frame is shown (default: 100)", integer(20, 60_000))
+    .option("--json", "print one JSON object, and nothing else on standard output")
+    .action(run);
+  examples(command, [
+    "cellwright run acorn --gens 5206 --out acorn.png",
+    "cellwright run --rule aton/brianbrain --size 2048x2048 --soup 0.3 --gens 1000 --json",
+    "cellwright run world.atonw --rule my_rule.lua --gens 50 --out next.atonw",
+    "cellwright run gosper_gun --gens 2^40 --out far.mc",
+    "cellwright run forest_fire --gens 500 --every 5 --out fire.gif --out fire.csv",
+  ]);
+}
+
+async function run(file: string | undefined, flags: RunFlags, command: Command): Promise<void> {
+  for (const path of flags.out ?? []) checkWritable(path);
+  const started = performance.now();
+  const scene = await readStart(file, flags, command);
+  const loaded = performance.now();
+  const session = await openScene(scene, { ...flags, warn });
+  const compiled = performance.now();
+  const { world } = session;
+  const first = world.generation;
+  const signal = interruption();
+  const outputs = await openOutputs(session, flags);
+  const step = await advance(world, flags, outputs, signal);
+  if (signal.aborted) note(`Stopped at generation ${grouped(world.generation)}.`);
+  const report = reportOf(session, { load: loaded - started, compile: compiled - loaded, step });
+  await saveAll(outputs);
+  session.close();
+  if (flags.json) printJson(report);
+  else print(describeRun(session, report, world.generation - first, flags.out ?? []));
+}
+
+interface Output {
+  /** For those that follow the run: notes the present generation. */
+  record?(): void;
+  save(): void | Promise<void>;
+}
+
+/** Does all that can be done before the run, so that no run is made in vain. */
+async function openOutputs(session: Session, flags: RunFlags): Promise<Output[]> {
+  let final: Scene | undefined;
+  const open = async (path: string): Promise<Output> => {
+    const ending = endingOf(path);
+    if (ending === "rule") {
+      const text = ruleFileText(path, session.rule);
+      return { save: () => writeAtomically(path, text) };
+    }
+    if (ending !== "csv" && ending !== "gif") {
+      return {
+        save() {
+          final ??= session.toScene();
+          return saveScene(path, final, flags.scale);
+        },
+      };
+    }
+    const recorder = ending === "csv" ? populationRecorder(session) : await animationRecorder(session, flags);
+    const file = new AtomicFile(path);
+    return {
+      record: () => file.write(recorder.sample()),
+      save() {
+        file.write(recorder.end());
+        file.commit();
+      },
+    };
+  };
+  return Promise.all((flags.out ?? []).map(open));
+}
+
+/** Records the first generation, the last, and every `every`th between. Returns the milliseconds spent stepping. */
+async function advance(world: Simulation, flags: RunFlags, outputs: Output[], signal: AbortSignal): Promise<number> {
+  const [first, end] = [world.generation, world.generation + flags.gens];
+  const stride = outputs.some(({ record }) => record) ? flags.every : flags.gens;
+  const progress = new Progress(flags.gens, "generations");
+  let [recorded, stepping, lastTurn] = [first, 0, performance.now()];
+  const record = (): void => {
+    for (const output of outputs) output.record?.();
+    recorded = world.generation;
+  };
+  try {
+    record();
+    while (world.generation < end && !world.finished && !signal.aborted) {
+      const goal = recorded + stride < end ? recorded + stride : end;
+      const before = performance.now();
+      world.stepFor(SLICE_MILLISECONDS, goal - world.generation);
+      stepping += performance.now() - before;
+      if (world.generation === goal) record();
+      if (performance.now() - lastTurn < SLICE_MILLISECONDS / 2) continue;
+      progress.update(world.generation - first);
+      await nextTurn();
+      lastTurn = performance.now();
+    }
+    if (world.generation > recorded) record();
+    return stepping;
+  } finally {
+    progress.stop();
+  }
+}
+
+/** One output that fails does not cost the others. */
+async function saveAll(outputs: readonly Output[]): Promise<void> {
+  const failures: string[] = [];
+  for (const output of outputs) {
+    try {
+      await output.save();
+    } catch (error) {
+      if (!(error instanceof CellwrightError)) throw error;
+      failures.push(error.message);
+    }
+  }
+  if (failures.length > 0) throw new CellwrightError(failures.join("\n"));
+}

@@ -1,0 +1,189 @@
+/** Reading and saving files. Every failure becomes a plain message, and a failed save leaves the old file whole. */
+
+import * as fs from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { CellwrightError } from "../core/errors.ts";
+import { MAX_FLAT_CELLS } from "../core/limits.ts";
+
+/** Room for the largest `.atonw` world and its palette. */
+const MAX_READ_BYTES = MAX_FLAT_CELLS + 1024;
+const CHUNK_BYTES = 2 ** 20;
+
+const CAUSES: Record<string, string> = {
+  ENOENT: "no such file or folder",
+  ENOTDIR: "part of its path is not a folder",
+  EISDIR: "it is a folder",
+  EACCES: "permission denied",
+  EPERM: "permission denied",
+  EROFS: "the disk is read-only",
+  ENOSPC: "the disk is full",
+  EDQUOT: "the disk quota is used up",
+  EFBIG: "the file would be larger than this system allows",
+  ENAMETOOLONG: "its name is too long",
+  ELOOP: "its symbolic links form a loop",
+  EPIPE: "its reader has gone",
+};
+
+export function causeOf(error: unknown): string {
+  const { code, message } = error as NodeJS.ErrnoException;
+  return CAUSES[code ?? ""] ?? message;
+}
+
+function attempt<T>(action: "read" | "write", file: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw new CellwrightError(`cannot ${action}: ${causeOf(error)}`, { file });
+  }
+}
+
+/** What is at a path, following links; undefined if nothing can be found there. */
+export function statOf(path: string): fs.Stats | undefined {
+  try {
+    return fs.statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+function checkLength(length: number): void {
+  if (length > MAX_READ_BYTES) throw new Error("it is larger than the limit of 1 GiB");
+}
+
+export function readFile(path: string): Uint8Array {
+  return attempt("read", path, () => {
+    const stats = fs.statSync(path);
+    checkLength(stats.size);
+    if (stats.isFile()) return fs.readFileSync(path);
+    // A pipe or device does not say how long it is, and may be endless.
+    const descriptor = fs.openSync(path, "r");
+    try {
+      const [buffer, chunks] = [Buffer.alloc(CHUNK_BYTES), [] as Buffer[]];
+      for (let length = 0; ; checkLength(length)) {
+        const count = fs.readSync(descriptor, buffer);
+        if (count === 0) return Buffer.concat(chunks);
+        chunks.push(Buffer.from(buffer.subarray(0, count)));
+        length += count;
+      }
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  });
+}
+
+export async function readStandardInput(): Promise<Uint8Array> {
+  const chunks: Buffer[] = [];
+  let length = 0;
+  try {
+    for await (const chunk of process.stdin) {
+      length += chunk.length;
+      checkLength(length);
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    throw new CellwrightError(`cannot read: ${causeOf(error)}`, { file: "standard input" });
+  }
+  return Buffer.concat(chunks);
+}
+
+/** The file that a save must replace: what a symbolic link points to, even if that is not there yet. */
+function targetOf(path: string): string {
+  // Unlike lstat, stat fails on a loop of links.
+  if (fs.statSync(path, { throwIfNoEntry: false })) return fs.realpathSync(path);
+  if (!fs.lstatSync(path, { throwIfNoEntry: false })) return path;
+  return targetOf(resolve(fs.realpathSync(dirname(path)), fs.readlinkSync(path)));
+}
+
+const unfinished = new Set<AtomicFile>();
+process.on("exit", () => {
+  for (const file of unfinished) file.discard();
+});
+
+/** A file written in pieces beside its place, which it takes in one move on `commit`. */
+export class AtomicFile {
+  readonly #path: string;
+  /** Absent for a pipe or a device, which is written directly. */
+  #move: { readonly from: string; readonly to: string } | undefined;
+  #descriptor: number | undefined;
+
+  constructor(path: string) {
+    this.#path = path;
+    unfinished.add(this);
+    this.#attempt(() => {
+      const old = statOf(path);
+      if (old && !old.isFile()) {
+        this.#descriptor = fs.openSync(path, "w");
+        return;
+      }
+      const to = targetOf(path);
+      if (old) fs.accessSync(to, fs.constants.W_OK);
+      const from = join(dirname(to), `.cellwright-${Math.random().toString(36).slice(2)}.tmp`);
+      this.#descriptor = fs.openSync(from, "wx");
+      this.#move = { from, to };
+      if (old) keepOwnerAndMode(this.#descriptor, old);
+    });
+  }
+
+  write(data: Uint8Array | string): void {
+    this.#attempt(() => fs.writeFileSync(this.#descriptor as number, data));
+  }
+
+  commit(): void {
+    this.#attempt(() => {
+      if (this.#move) fs.fsyncSync(this.#descriptor as number);
+      this.#close();
+      if (this.#move) fs.renameSync(this.#move.from, this.#move.to);
+    });
+    unfinished.delete(this);
+  }
+
+  /** Gives up the save. After `commit` it does nothing. */
+  discard(): void {
+    if (!unfinished.delete(this)) return;
+    try {
+      this.#close();
+      if (this.#move) fs.unlinkSync(this.#move.from);
+    } catch {
+      // The old file is whole, and the failure that led here is the one to report.
+    }
+  }
+
+  #close(): void {
+    const descriptor = this.#descriptor;
+    this.#descriptor = undefined;
+    if (descriptor !== undefined) fs.closeSync(descriptor);
+  }
+
+  #attempt(work: () => void): void {
+    try {
+      attempt("write", this.#path, work);
+    } catch (error) {
+      this.discard();
+      throw error;
+    }
+  }
+}
+
+function keepOwnerAndMode(descriptor: number, { mode, uid, gid }: fs.Stats): void {
+  try {
+    fs.fchmodSync(descriptor, mode & 0o777);
+    fs.fchownSync(descriptor, uid, gid);
+  } catch {
+    // Some disks have no modes, and only root may give a file away. The content matters more.
+  }
+}
+
+export function writeAtomically(path: string, data: Uint8Array | string): void {
+  const file = new AtomicFile(path);
+  file.write(data);
+  file.commit();
+}
+
+/** Throws now what a save to `path` would throw later, as far as that can be known. */
+export function checkWritable(path: string): void {
+  // Opening a named pipe would wait for its reader, and closing it would send the reader away.
+  if (statOf(path)?.isFIFO()) return;
+  if (!statOf(dirname(path)))
+    throw new CellwrightError(`cannot write: there is no folder ${dirname(path)}`, { file: path });
+  new AtomicFile(path).discard();
+}

@@ -1,0 +1,39 @@
+/** Finds `.rule` files and Lua scripts by name, in folders. */
+
+import { readdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { RuleSource } from "../core/scene.ts";
+import { decodeText } from "../format/text.ts";
+import type { Lookup } from "../scene/resolve.ts";
+import { readFile, statOf } from "./files.ts";
+
+export function readRuleFile(path: string): RuleSource {
+  return { name: basename(path), text: decodeText(readFile(path)) };
+}
+
+/** The names of a folder's rule files and scripts; none if it cannot be read. */
+export function ruleFilesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).filter((file) => /\.(rule|lua)$/i.test(file));
+  } catch {
+    return [];
+  }
+}
+
+/**
+ * `Foo` finds `Foo.rule`, and `fire.lua` finds itself. Names come from strangers' files, so they are only compared
+ * with what the folders list, and never made into paths.
+ */
+export function lookupIn(folders: readonly string[]): Lookup {
+  return (name) => {
+    // No file has a slash in its name, which spares most rule strings the search.
+    if (name.includes("/")) return undefined;
+    const wanted = /\.(rule|lua)$/i.test(name) ? name : `${name}.rule`;
+    for (const folder of folders) {
+      const files = ruleFilesIn(folder);
+      const file = files.includes(wanted) ? wanted : files.find((file) => file.toLowerCase() === wanted.toLowerCase());
+      if (file && statOf(join(folder, file))?.isFile()) return readRuleFile(join(folder, file));
+    }
+    return undefined;
+  };
+}

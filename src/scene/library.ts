@@ -1,0 +1,58 @@
+/** The rules, scripts and patterns that come with Cellwright: the files under library/. */
+
+import type { Scene } from "../core/scene.ts";
+import { readScene } from "../format/read.ts";
+import { looseName } from "../rule/spelling.ts";
+
+export interface LibraryEntry {
+  /** What to give in place of a file or a rule, such as `glider` or `aton/wires`. */
+  readonly name: string;
+  /** A `rule` is a CA script, a `script` is a GRID script, and a `game` is a GRID script that takes keys. */
+  readonly kind: "rule" | "script" | "game" | "pattern";
+  readonly title: string;
+  readonly description: string;
+  readonly scene: Scene;
+}
+
+const FILES = import.meta.glob<string>("../../library/**/*.{lua,rle}", {
+  query: "?raw",
+  import: "default",
+  eager: true,
+});
+
+/** Reads the declarations as text, because listing the library must not have to start Lua. */
+function scriptEntry(name: string, text: string): LibraryEntry {
+  const declared = (field: string): string =>
+    new RegExp(`^${field} = "(.*)"`, "m").exec(text)?.[1].replace(/\\(.)/g, "$1") ?? "";
+  const kind = declared("SCRIPT_TYPE") === "CA" ? "rule" : text.includes("game.on_key") ? "game" : "script";
+  return {
+    name,
+    kind,
+    title: declared("TITLE"),
+    description: declared("DESCRIPTION"),
+    scene: { rule: { name, text } },
+  };
+}
+
+function patternEntry(name: string, text: string): LibraryEntry {
+  const comment = (letter: string): string => new RegExp(`^#${letter} (.*)`, "m").exec(text)?.[1] ?? "";
+  return {
+    name,
+    kind: "pattern",
+    title: comment("N"),
+    description: comment("C"),
+    get scene(): Scene {
+      return readScene(text, { file: name });
+    },
+  };
+}
+
+export const LIBRARY: readonly LibraryEntry[] = Object.entries(FILES).map(([path, text]) => {
+  const name = path.replace(/^.*library\/((?!aton\/)\w+\/)?|\.\w+$/g, "");
+  return path.endsWith(".lua") ? scriptEntry(name, text) : patternEntry(name, text);
+});
+
+/** Letter case and punctuation do not matter: `R-pentomino` is `r_pentomino`. */
+export function findEntry(name: string): LibraryEntry | undefined {
+  return LIBRARY.find((entry) => looseName(entry.name) === looseName(name));
+}

@@ -1,0 +1,193 @@
+/** The one way from a `Scene` to something that runs, for the command line, the app, jobs and library users. */
+
+import { CellwrightError } from "../core/errors.ts";
+import { type Color, fullPalette } from "../core/palette.ts";
+import { Pattern } from "../core/pattern.ts";
+import { soup as soupCells } from "../core/random.ts";
+import type { Params, RuleSource, Scene } from "../core/scene.ts";
+import { World, type WorldOptions } from "../engine/world.ts";
+import { checkStates } from "../format/read.ts";
+import type { Rule } from "../rule/rule.ts";
+import { GridWorld } from "../script/grid-world.ts";
+import { checkParams } from "../script/parameters.ts";
+import type { GridScript, Script } from "../script/types.ts";
+import { LIFE, type Lookup, type Resolved, resolveRule, savedSource } from "./resolve.ts";
+import { paletteOf, type Stage, type StageOptions, stageScene } from "./stage.ts";
+
+export { resolveRule };
+
+export interface OpenOptions extends StageOptions, Pick<WorldOptions, "engine" | "threads" | "memory" | "warn"> {
+  readonly lookup?: Lookup;
+}
+
+/** Starts a scene. Without a rule it runs under Life; without cells, from its script's own start. */
+export async function openScene(scene: Scene, options: OpenOptions = {}): Promise<Session> {
+  const { params, seed } = scene;
+  const resolved = await resolveRule(scene.rule ?? LIFE, { ...options, params, seed });
+  if (resolved.rule && options.soup === undefined) checkStates(scene, resolved.rule);
+  return new Session(scene, resolved, options);
+}
+
+/** A running world, with the rule or script that it came from and all else that a saved scene needs. */
+export class Session {
+  /** What stays as the world runs: title, comments, seed, view, and the colours that are not the rule's. */
+  readonly #notes: Scene;
+  readonly #options: OpenOptions;
+  #resolved: Resolved;
+  #world: World | GridWorld;
+
+  /** @internal */
+  constructor(scene: Scene, resolved: Resolved, options: OpenOptions) {
+    const { title, comments, seed = 0, view } = scene;
+    const ruleColors = paletteOf({}, resolved);
+    const palette = scene.palette?.map((color, state) => (color === ruleColors[state] ? undefined : color));
+    this.#notes = { title, comments, seed, view, palette };
+    this.#options = { ...options, size: undefined, edges: undefined, soup: undefined };
+    this.#resolved = resolved;
+    this.#world = startWorld(scene, resolved, options);
+  }
+
+  /** `setRule` and `setParams` may put another in its place. */
+  get world(): World | GridWorld {
+    return this.#world;
+  }
+
+  /** The rule's canonical name, with its text if it is a script or a `.rule` file. */
+  get source(): RuleSource {
+    return this.#resolved.source;
+  }
+
+  /** Undefined for a GRID script. */
+  get rule(): Rule | undefined {
+    return this.#resolved.rule;
+  }
+
+  get script(): Script | undefined {
+    return this.#resolved.script;
+  }
+
+  /** The value of each of the script's parameters. */
+  get params(): Params {
+    return this.#world instanceof GridWorld ? this.#world.params : (this.script?.params ?? {});
+  }
+
+  get title(): string {
+    return this.#notes.title ?? this.script?.title ?? this.source.name;
+  }
+
+  /** The colours of all 256 states. */
+  get palette(): readonly Color[] {
+    return fullPalette(paletteOf(this.#notes, this.#resolved));
+  }
+
+  get stateNames(): readonly (string | undefined)[] {
+    return (this.script ?? this.rule)?.stateNames ?? [];
+  }
+
+  /** Keeps the cells, the generation, and the settings of parameters that still fit. If it throws, nothing changes. */
+  async setRule(source: RuleSource): Promise<void> {
+    let next = await resolveRule(source, { ...this.#options, seed: this.#notes.seed });
+    const kept = this.#settingsThatFit(next.script);
+    if (Object.keys(kept).length > 0) next = withParams(next, kept);
+    if (this.#world instanceof World && next.rule && !next.topology) this.#world.rule = next.rule;
+    else this.#restart({ ...this.toScene(), replay: undefined }, next);
+    this.#resolved = next;
+  }
+
+  /** Acts on the running world, which begins again if a parameter shapes its start. If it throws, nothing changes. */
+  setParams(values: Params): void {
+    const [world, parameters, old] = [this.#world, this.script?.parameters ?? [], this.params];
+    const params = checkParams(parameters, { ...old, ...values });
+    const changed = parameters.filter(({ name }) => params[name] !== old[name]);
+    if (changed.length === 0) return;
+    const restarts = changed.some(({ restart }) => restart);
+    if (world instanceof GridWorld && !restarts) {
+      for (const { name } of changed) world.setParam(name, params[name]);
+      return;
+    }
+    const next = withParams(this.#resolved, params);
+    if (restarts) this.#restart({ topology: world.topology, seed: this.#notes.seed }, next);
+    else (world as World).rule = next.rule as Rule;
+    this.#resolved = next;
+  }
+
+  /** The world as it is now. Opening the result carries on the same run. */
+  toScene(): Scene {
+    const world = this.#world;
+    return {
+      ...this.#notes,
+      pattern: world.snapshot(),
+      rule: savedSource(this.#resolved),
+      topology: world.topology,
+      generation: world.generation,
+      palette: paletteOf(this.#notes, this.#resolved),
+      params: this.params,
+      replay: world instanceof GridWorld ? world.replay : undefined,
+    };
+  }
+
+  /** Stops the world's threads. */
+  close(): void {
+    if (this.#world instanceof World) this.#world.close();
+  }
+
+  #restart(scene: Scene, resolved: Resolved): void {
+    const world = startWorld(scene, resolved, this.#options);
+    this.close();
+    this.#world = world;
+  }
+
+  /** A parameter that was left at its default follows the new script's default. */
+  #settingsThatFit(script: Script | undefined): Params {
+    const fits = ([name, value]: [string, Params[string]]): boolean => {
+      try {
+        checkParams(script?.parameters ?? [], { [name]: value });
+        return value !== this.script?.parameters.find((parameter) => parameter.name === name)?.default;
+      } catch {
+        return false;
+      }
+    };
+    return Object.fromEntries(Object.entries(this.params).filter(fits));
+  }
+}
+
+function withParams({ source, topology, script: old }: Resolved, params: Params): Resolved {
+  const script = old?.with({ params });
+  return { source, topology, script, rule: script?.type === "CA" ? script.rule : undefined };
+}
+
+function startWorld(scene: Scene, resolved: Resolved, options: OpenOptions): World | GridWorld {
+  const { script, rule } = resolved;
+  const { soup, engine, threads, memory, warn } = options;
+  const stage = stageScene(scene, resolved, options);
+  if (script?.type === "GRID") return startGrid(scene, script, stage, options);
+  const { topology, area } = stage;
+  const { seed } = scene;
+  const [pattern, generation] = soup === undefined ? [stage.pattern ?? script?.start(area), scene.generation] : [];
+  const world = new World({ rule: rule as Rule, topology, pattern, generation, seed, engine, threads, memory, warn });
+  if (soup !== undefined) world.randomize(soup, { rect: { x: 0, y: 0, ...area } });
+  return world;
+}
+
+function startGrid(scene: Scene, script: GridScript, stage: Stage, options: OpenOptions): GridWorld {
+  const { topology, pattern } = stage;
+  const { generation, replay } = scene;
+  const { warn } = options;
+  if (options.soup !== undefined) {
+    const rect = { x: 0, y: 0, ...stage.area };
+    const cells = soupCells(rect, options.soup, script.states, script.seed);
+    return new GridWorld({ script, topology, pattern: Pattern.fromCells(rect, cells), warn });
+  }
+  if (replay && topology.width === scene.topology?.width && topology.height === scene.topology.height) {
+    try {
+      const world = new GridWorld({ script, topology, generation, replay, warn });
+      for (const [name, value] of Object.entries(scene.params ? script.params : {}))
+        if (value !== world.params[name]) world.setParam(name, value);
+      return world;
+    } catch (error) {
+      if (!(error instanceof CellwrightError) || !pattern) throw error;
+      warn?.(`the script starts afresh on the saved cells, because its run cannot be replayed: ${error.message}`);
+    }
+  }
+  return new GridWorld({ script, topology, pattern, generation, warn });
+}

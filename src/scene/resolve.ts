@@ -1,0 +1,76 @@
+/** From a rule as users name or write it, to one that can run. */
+
+import { CellwrightError, type Warn } from "../core/errors.ts";
+import type { Params, RuleSource } from "../core/scene.ts";
+import type { Topology } from "../core/topology.ts";
+import { splitGridSuffix } from "../rule/grid-suffix.ts";
+import { nearestNames } from "../rule/nearest.ts";
+import { findRule, RULE_NAMES } from "../rule/parse.ts";
+import type { Rule } from "../rule/rule.ts";
+import { isRuleFile, parseRuleFile } from "../rule/rule-file.ts";
+import { loadScript } from "../script/script.ts";
+import type { Script } from "../script/types.ts";
+import { findEntry, LIBRARY } from "./library.ts";
+
+export const LIFE: RuleSource = { name: "B3/S23" };
+
+/** Gives the Lua script or `.rule` file that a name stands for, if it knows one. It wins over built-in names. */
+export type Lookup = (name: string) => RuleSource | undefined;
+
+export interface ResolveOptions {
+  readonly lookup?: Lookup;
+  readonly params?: Params;
+  readonly seed?: number;
+  readonly warn?: Warn;
+}
+
+export interface Resolved {
+  /** Enough to resolve it again anywhere: a canonical name, and the text if there is one. */
+  readonly source: RuleSource;
+  /** Absent for a GRID script. */
+  readonly rule?: Rule;
+  readonly script?: Script;
+  /** What the name's grid suffix says. */
+  readonly topology?: Topology;
+}
+
+/** Parts a rule's name from its grid suffix, and adds the text that the name stands for, if any. */
+export function locateRule({ name, text }: RuleSource, lookup?: Lookup): Pick<Resolved, "source" | "topology"> {
+  // The name of a file may hold a colon that starts no suffix.
+  const { rule, topology } =
+    text === undefined || /:[a-z]\d[\d,*+-]*$/i.test(name) ? splitGridSuffix(name) : { rule: name };
+  if (text !== undefined) return { source: { name: rule, text }, topology };
+  const entry = findEntry(rule);
+  return {
+    source: lookup?.(rule) ?? (entry?.kind !== "pattern" ? entry?.scene.rule : undefined) ?? { name: rule },
+    topology,
+  };
+}
+
+/** `folders` were searched too, and hold the rules named in `found`. */
+export function unknownRule(name: string, folders: readonly string[] = [], found: readonly string[] = []): string {
+  const scripts = LIBRARY.filter(({ kind }) => kind !== "pattern").map((entry) => entry.name);
+  const nearest = nearestNames(name, [...found, ...RULE_NAMES, ...scripts]);
+  const files = folders.length > 0 ? `for its file in ${folders.join(" and ")}, then ` : "";
+  return `unknown rule "${name.slice(0, 80)}"; the nearest known are ${nearest.join(", ")}\n  looked ${files}in the library and among the built-in rules`;
+}
+
+export async function resolveRule(wanted: RuleSource, options: ResolveOptions = {}): Promise<Resolved> {
+  const { lookup, params = {}, seed, warn } = options;
+  const { source, topology } = locateRule(wanted, lookup);
+  const { name, text } = source;
+  if (text !== undefined && !isRuleFile(text) && !/\.rule$/i.test(name)) {
+    const script = await loadScript(text, { file: name, params, seed, warn });
+    return { source, topology, script, rule: script.type === "CA" ? script.rule : undefined };
+  }
+  const rule = text === undefined ? findRule(name) : parseRuleFile(text, name);
+  if (!rule) throw new CellwrightError(unknownRule(name));
+  const [unknown] = Object.keys(params);
+  if (unknown !== undefined) throw new CellwrightError(`unknown parameter ${unknown}: ${rule.name} has no parameters`);
+  return { source: { ...source, name: rule.name }, topology, rule };
+}
+
+/** A library rule is saved by its name alone. A GRID script keeps its text, since a replay depends on every line. */
+export function savedSource({ source, rule }: Resolved): RuleSource {
+  return rule && findEntry(source.name)?.scene.rule?.text === source.text ? { name: source.name } : source;
+}
