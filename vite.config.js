@@ -1,8 +1,14 @@
+import { readdirSync } from "node:fs";
 import { builtinModules } from "node:module";
 import { defineConfig } from "vite";
 import manifest from "./package.json" with { type: "json" };
 
+/** Development packages are bundled. Those under `dependencies` stay outside, and load when they are needed. */
 const packages = [...Object.keys(manifest.dependencies), ...builtinModules];
+
+const threads = readdirSync(new URL("src/node", import.meta.url))
+  .filter((file) => file.endsWith("-thread.ts"))
+  .map((file) => [file.replace(".ts", ""), `src/node/${file}`]);
 
 /** The library and the command line. The app has its own configuration in web/. */
 export default defineConfig({
@@ -11,7 +17,12 @@ export default defineConfig({
     minify: false,
     lib: {
       formats: ["es"],
-      entry: { index: "src/index.ts", node: "src/node/index.ts", cli: "src/cli/main.ts" },
+      entry: {
+        index: "src/index.ts",
+        node: "src/node/index.ts",
+        cli: "src/cli/main.ts",
+        ...Object.fromEntries(threads),
+      },
     },
     rolldownOptions: {
       external: (id) => !id.includes("?") && (id.startsWith("node:") || packages.includes(id.split("/")[0])),
