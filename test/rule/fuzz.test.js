@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { CellwrightError } from "../../src/core/errors.ts";
-import { soup } from "../../src/core/random.ts";
+import { hash } from "../../src/core/random.ts";
 import { nextState } from "../../src/rule/evaluate.ts";
 import { exportRuleFile } from "../../src/rule/export.ts";
 import { gridSuffix, splitGridSuffix } from "../../src/rule/grid-suffix.ts";
@@ -43,10 +43,12 @@ function fuzz(texts, parse, check) {
 
 /** What a rule does in a few neighbourhoods, which must all give one of its states. */
 function sample(rule) {
-  const results = [0.1, 0.3, 0.5, 0.8].flatMap((density) => {
-    const around = [...soup({ x: 0, y: 0, width: rule.neighbors.length, height: 1 }, density, 2, 0)];
-    return rule.phases.flatMap((law) => [0, 1].map((state) => nextState(rule, law, around, state)));
-  });
+  const results = [1, 3, 5, 8].flatMap((tenths) =>
+    [0, 1].flatMap((state) => {
+      const around = rule.neighbors.map(([x, y]) => (x || y ? Number(hash(x, y, tenths) % 10 < tenths) : state));
+      return rule.phases.map((law) => nextState(rule, law, around, state));
+    }),
+  );
   expect(results.every((state) => Number.isInteger(state) && state >= 0 && state < rule.states)).toBe(true);
   return results;
 }
