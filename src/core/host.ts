@@ -2,6 +2,8 @@
 export interface Crew {
   /** Calls the function on every thread, this one too, with the thread's number and the crew's size appended. */
   run(args: readonly number[]): void;
+  /** Whether all threads have started, after waiting for that at most `milliseconds`. */
+  isReady(milliseconds: number): boolean;
   dismiss(): void;
 }
 

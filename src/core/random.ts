@@ -9,6 +9,7 @@ import { allocateCells, type Rect } from "./geometry.ts";
 export const GOLDEN = 0x9e3779b9 | 0;
 export const MIX_1 = 0x85ebca6b | 0;
 export const MIX_2 = 0xc2b2ae35 | 0;
+export const BYTE_STRIDE = 0x01234567;
 
 /** MurmurHash3's finaliser, with a second word folded in halfway. */
 export function mix(word: number, key: number): number {
@@ -49,7 +50,7 @@ export function roll(key: number, x: number, y: number, call: number): number {
   const start = mix(rowKey, y) + Math.imul(x >> 2, GOLDEN);
   let bits = 0;
   for (let byte = 0; byte < 4; byte++)
-    bits = (bits << 8) | ((mix(start, rowKey + byte * 0x01234567) >>> (8 * (x & 3))) & 255);
+    bits = (bits << 8) | ((mix(start, rowKey + byte * BYTE_STRIDE) >>> (8 * (x & 3))) & 255);
   return bits >>> 0;
 }
 

@@ -127,8 +127,7 @@ export class World implements Simulation {
     let highest = 0;
     for (let i = 0; i < kept.length; i++) highest = Math.max(highest, kept[i]);
     if (highest >= this.#states) this.#restart(this.#rule, this.snapshot(), highest + 1);
-    this.#driver.makeRoom(inside);
-    this.#driver.engine.write(inside, kept);
+    this.#driver.write(inside, kept);
   }
 
   /**
@@ -145,9 +144,8 @@ export class World implements Simulation {
       throw new CellwrightError(`${rect.width} × ${rect.height} cells are too many to fill; the limit is 2^32`);
     const seed = checkInteger("the seed", options.seed ?? this.seed, 0, MAX_SEED);
     if (rect.width === 0 || rect.height === 0) return;
-    this.#driver.makeRoom(rect);
     for (const piece of piecesOf(rect))
-      this.#driver.engine.write(piece, soup(piece, this.#rule.states > 1 ? density : 0, this.#rule.states, seed));
+      this.#driver.write(piece, soup(piece, this.#rule.states > 1 ? density : 0, this.#rule.states, seed));
   }
 
   /** Replaces all cells, and sets the generation. The compiled rule is kept, so this is cheap. */

@@ -1,13 +1,26 @@
 /** Importing this file gives the portable code what Node adds: threads, a watchdog and eager optimisation. */
 
 import { availableParallelism } from "node:os";
+import { setFlagsFromString } from "node:v8";
 import { createContext, Script } from "node:vm";
 import { host } from "../core/host.ts";
+import { startCrew } from "./crew.ts";
 
 let sandbox: { work?: () => unknown } | undefined;
 const callWork = new Script("work()");
 
 host.cores = availableParallelism();
+host.startCrew = startCrew;
+
+// V8 has no other way to skip its baseline compiler for one module.
+host.optimized = (work) => {
+  setFlagsFromString("--no-liftoff --no-wasm-lazy-compilation");
+  try {
+    return work();
+  } finally {
+    setFlagsFromString("--liftoff --wasm-lazy-compilation");
+  }
+};
 
 host.watchdog = <T>(milliseconds: number, work: () => T, onTimeout: () => never): T => {
   sandbox ??= createContext({});

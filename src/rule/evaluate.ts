@@ -1,7 +1,7 @@
 /** What a rule means, cell by cell, and the facts about it that engines ask for. */
 
 import { roll, threshold } from "../core/random.ts";
-import { type Dice, FIRST_TOSS, type Law, type Outcome, type Rule, type Toss } from "./rule.ts";
+import { type DiagramLaw, type Dice, FIRST_TOSS, type Law, type Outcome, type Rule, type SumLaw } from "./rule.ts";
 
 /** The dice of one cell at a time. */
 export class CellDice implements Dice {
@@ -36,27 +36,25 @@ export function lawAt(rule: Rule, generation: bigint): Law {
 export function nextState(rule: Rule, law: Law, neighbors: readonly number[], state: number, dice: Dice): number {
   const { states } = rule;
   if (state >= states || neighbors.some((neighbor) => neighbor >= states)) return state;
-  switch (law.kind) {
-    case "function":
-      return law.next(neighbors, state, dice);
-    case "sum": {
-      const sum = neighbors.reduce((total, neighbor) => total + law.weights[neighbor], 0);
-      return settle(law.table[sum * states + state], law.tosses, dice);
-    }
-    case "diagram": {
-      const node = neighbors.reduce((at, neighbor, i) => law.layers[i][at * states + neighbor], 0);
-      return settle(law.layers[neighbors.length][node * states + state], law.tosses, dice);
-    }
-  }
-}
-
-/** Tosses coins until the outcome is a state. */
-export function settle(outcome: Outcome, tosses: readonly Toss[], dice: Dice): number {
+  if (law.kind === "function") return law.next(neighbors, state, dice);
+  let outcome = outcomeOf(law, states, neighbors, state);
   while (outcome >= FIRST_TOSS) {
-    const { probability, heads, tails } = tosses[outcome - FIRST_TOSS];
+    const { probability, heads, tails } = law.tosses[outcome - FIRST_TOSS];
     outcome = dice.chance(probability) ? heads : tails;
   }
   return outcome;
+}
+
+export function outcomeOf(
+  law: DiagramLaw | SumLaw,
+  states: number,
+  neighbors: readonly number[],
+  state: number,
+): Outcome {
+  if (law.kind === "sum")
+    return law.table[neighbors.reduce((sum, neighbor) => sum + law.weights[neighbor], 0) * states + state];
+  const node = neighbors.reduce((at, neighbor, i) => law.layers[i][at * states + neighbor], 0);
+  return law.layers[neighbors.length][node * states + state];
 }
 
 /** Runs a batch of calls to a law. */

@@ -65,8 +65,8 @@ export type Behavior = (neighbors: readonly number[], state: number, dice: Dice)
 export interface FunctionLaw {
   readonly kind: "function";
   readonly next: Behavior;
-  /** Whether `next` is known to use its dice. */
-  readonly random: boolean;
+  /** Whether `next` is known to use its dice. Sampling can miss a rare use, so kernels set this when they see one. */
+  random: boolean;
   /** Wraps each batch of calls, where a script needs a watchdog around them. */
   readonly guard?: <T>(work: () => T) => T;
 }

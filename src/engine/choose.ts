@@ -1,0 +1,60 @@
+/** Which engines can run a world, and which to start with. */
+
+import { CellwrightError } from "../core/errors.ts";
+import type { Pattern } from "../core/pattern.ts";
+import { isBounded } from "../core/topology.ts";
+import type { Square, Tree } from "../core/tree.ts";
+import { hasRadiusOne, squareCircuits } from "../kernel/square.ts";
+import { fillsEmptySpace, isRandom } from "../rule/evaluate.ts";
+import { DenseEngine } from "./dense/dense.ts";
+import { isPlain } from "./dense/layout.ts";
+import type { Engine, EngineName, Setup } from "./engine.ts";
+import { HashLifeEngine } from "./hashlife/hashlife.ts";
+import { ReferenceEngine } from "./reference.ts";
+import { BitTiles } from "./tiled/bit-tiles.ts";
+import { ByteTiles } from "./tiled/byte-tiles.ts";
+import { isInTiledRange } from "./tiled/tile-map.ts";
+
+/** Why the engine cannot run this world, if it cannot. */
+export function objection(name: EngineName, { rule, topology }: Setup): string | undefined {
+  const bounded = isBounded(topology);
+  if (name === "dense" && !bounded) return "the dense engine needs a finite world";
+  if (name === "tiled" && bounded && !isPlain(topology)) return "the tiled engine cannot twist or shift edges";
+  if (name === "hashlife" && topology.edges !== "infinite") return "HashLife needs the infinite plane";
+  if (name === "hashlife" && !hasRadiusOne(rule)) return "HashLife needs a rule whose neighbours are all adjacent";
+  if (name === "hashlife" && isRandom(rule)) return "HashLife cannot run a rule with chance";
+  if ((!bounded || name === "tiled") && fillsEmptySpace(rule)) {
+    return `the rule ${rule.name} fills empty space: a cell in state 0 can change when all its neighbours are 0, so it needs a finite world${bounded ? " on the dense engine" : "; give it a size"}`;
+  }
+  return undefined;
+}
+
+export function createEngine(name: EngineName, setup: Setup): Engine {
+  const reason = objection(name, setup);
+  if (reason) throw new CellwrightError(reason);
+  if (name === "reference") return new ReferenceEngine(setup);
+  if (name === "dense") return new DenseEngine(setup);
+  if (name === "hashlife") return new HashLifeEngine(setup);
+  const circuits = setup.topology.edges === "infinite" ? squareCircuits(setup.rule) : undefined;
+  return circuits ? new BitTiles(setup.rule, circuits) : new ByteTiles(setup);
+}
+
+/** Whether a pattern can be unfolded into tiles: it is near enough, and not a few squares repeated very often. */
+export function suitsTiles({ tree, bounds }: Pattern): boolean {
+  const TILE_LEVEL = 5;
+  const known = new Map<Square, number>();
+  const tilesIn = (square: Tree): number => {
+    if (!square) return 0;
+    const count = (): number =>
+      square.cells || square.level <= TILE_LEVEL
+        ? Math.ceil(4 ** (square.level - TILE_LEVEL))
+        : square.quadrants.reduce((sum, part) => sum + tilesIn(part), 0);
+    return known.get(square) ?? (known.set(square, count()).get(square) as number);
+  };
+  return !bounds || (isInTiledRange(bounds) && tilesIn(tree) < Math.min(2 ** 21, 2000 + 4 * known.size));
+}
+
+export function firstEngine(setup: Setup, pattern: Pattern): EngineName {
+  if (isBounded(setup.topology)) return "dense";
+  return objection("hashlife", setup) || suitsTiles(pattern) ? "tiled" : "hashlife";
+}

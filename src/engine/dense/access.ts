@@ -1,0 +1,157 @@
+/** Reading, writing and counting the cells of a dense grid, four bytes at a time. `grid` is the address of cell (0, 0). */
+
+import { allocateCells, intersect, type Rect } from "../../core/geometry.ts";
+import { countPlanes, toCounts } from "../counting.ts";
+import type { Layout } from "./layout.ts";
+
+/** The bits of four bytes that belong to band 0. */
+function cellMask({ bands }: Layout): number {
+  return bands === 1 ? -1 : 0x01010101;
+}
+
+/** Copies `count` cells of one band to `cells`, from planes that lie `planePitch` apart. */
+function unpack(
+  layout: Layout,
+  source: DataView,
+  at: number,
+  planePitch: number,
+  band: number,
+  cells: DataView,
+  to: number,
+  count: number,
+): void {
+  const [planes, mask] = [layout.planes, cellMask(layout)];
+  for (let i = 0; i < count; i += 4) {
+    let four = 0;
+    for (let plane = 0; plane < planes; plane++)
+      four |= ((source.getInt32(at + plane * planePitch + i, true) >> band) & mask) << plane;
+    if (i + 4 <= count) cells.setInt32(to + i, four, true);
+    else for (let rest = i; rest < count; rest++, four >>= 8) cells.setUint8(to + rest, four);
+  }
+}
+
+export function writeCells(layout: Layout, memory: DataView, grid: number, rect: Rect, cells: Uint8Array): void {
+  const { rows, pitch, planePitch, planes } = layout;
+  const [source, mask, { width }] = [
+    new DataView(cells.buffer, cells.byteOffset, cells.length),
+    cellMask(layout),
+    rect,
+  ];
+  for (let line = 0; line < rect.height; line++) {
+    const band = Math.floor((rect.y + line) / rows);
+    for (let plane = 0; plane < planes; plane++) {
+      const [from, to] = [line * width, grid + ((rect.y + line) % rows) * pitch + plane * planePitch + rect.x];
+      const merge = (old: number, four: number): number => (old & ~(mask << band)) | (((four >> plane) & mask) << band);
+      let i = 0;
+      for (; i + 4 <= width; i += 4)
+        memory.setInt32(to + i, merge(memory.getInt32(to + i, true), source.getInt32(from + i, true)), true);
+      for (; i < width; i++) memory.setUint8(to + i, merge(memory.getUint8(to + i), cells[from + i]));
+    }
+  }
+}
+
+export function readCells(layout: Layout, memory: DataView, grid: number, rect: Rect, zoom: number): Uint8Array {
+  const { rows, pitch, planePitch, width, height } = layout;
+  const scale = 2 ** Math.min(zoom, 30);
+  const picture = allocateCells(rect);
+  const cells = new DataView(picture.buffer);
+  const seen = intersect(rect, { x: 0, y: 0, width: Math.ceil(width / scale), height: Math.ceil(height / scale) });
+  if (seen.width === 0) return picture;
+  const start = (y: number): number => (y - rect.y) * rect.width + (seen.x - rect.x);
+  if (zoom === 0) {
+    for (let y = seen.y; y < seen.y + seen.height; y++)
+      unpack(
+        layout,
+        memory,
+        grid + (y % rows) * pitch + seen.x,
+        planePitch,
+        Math.floor(y / rows),
+        cells,
+        start(y),
+        seen.width,
+      );
+    return picture;
+  }
+
+  // Rows of storage are shrunk for all bands at once, and serve each band that needs just those rows.
+  const shrunk = new Map<number, DataView>();
+  const line = new Uint8Array(seen.width);
+  const [lineView, columns] = [new DataView(line.buffer), Math.min(seen.width * scale, width - seen.x * scale)];
+  for (let y = seen.y; y < seen.y + seen.height; y++) {
+    const end = Math.min(height, (y + 1) * scale);
+    for (let top = y * scale; top < end; top += rows - (top % rows)) {
+      const [row, count] = [top % rows, Math.min(end - top, rows - (top % rows))];
+      const key = row * (rows + 1) + count;
+      if (!shrunk.has(key))
+        shrunk.set(key, shrink(layout, memory, grid + row * pitch + seen.x * scale, count, columns, scale));
+      unpack(layout, shrunk.get(key) as DataView, 0, seen.width, Math.floor(top / rows), lineView, 0, seen.width);
+      if (top === y * scale) picture.set(line, start(y));
+      else for (let x = 0, to = start(y); x < line.length; x++) picture[to + x] ||= line[x];
+    }
+  }
+  return picture;
+}
+
+/** Merges some rows into one, and each `scale` columns into one. In every band, the first cell that is not 0 wins. */
+function shrink(
+  { planes, planePitch, pitch, bands }: Layout,
+  memory: DataView,
+  at: number,
+  rows: number,
+  columns: number,
+  scale: number,
+): DataView {
+  const words = Math.ceil(columns / 4);
+  const merged = new Int32Array(planes * words);
+  const taken = (any: number): number =>
+    bands === 8 ? any : (((any | ((any & 0x7f7f7f7f) + 0x7f7f7f7f)) >>> 7) & 0x01010101) * 255;
+  for (let word = 0; word < words; word++) {
+    for (let row = 0, from = at + 4 * word, any = 0; row < rows; row++, from += pitch) {
+      const free = ~taken(any);
+      for (let plane = 0; plane < planes; plane++) {
+        const bits = memory.getInt32(from + plane * planePitch, true) & free;
+        merged[plane * words + word] |= bits;
+        any |= bits;
+      }
+    }
+  }
+  const [bytes, width] = [new Uint8Array(merged.buffer), Math.ceil(columns / scale)];
+  const result = new Uint8Array(planes * width + 4);
+  for (let x = 0; x < width; x++) {
+    for (let column = x * scale, any = 0; column < Math.min(columns, (x + 1) * scale); column++) {
+      const free = ~taken(any);
+      for (let plane = 0; plane < planes; plane++) {
+        const bits = bytes[4 * plane * words + column] & free;
+        result[plane * width + x] |= bits;
+        any |= bits;
+      }
+    }
+  }
+  return new DataView(result.buffer);
+}
+
+export function countGrid(
+  { bands, planes, rows, pitch, planePitch, width, height }: Layout,
+  { buffer }: DataView,
+  grid: number,
+): bigint[] {
+  const [tally, bytes, words] = [new Float64Array(256), new Uint8Array(buffer), new Int32Array(buffer)];
+  for (let row = 0; row < rows; row++) {
+    const start = grid + row * pitch;
+    if (bands === 1) for (let x = 0; x < width; x++) tally[bytes[start + x]]++;
+    else {
+      const owned = Math.imul(2 ** Math.ceil((height - row) / rows) - 1, 0x01010101);
+      countPlanes(tally, words, start >> 2, width >> 2, planes, planePitch >> 2, owned);
+      countPlanes(
+        tally,
+        words,
+        (start + width) >> 2,
+        1,
+        planes,
+        planePitch >> 2,
+        owned & ((1 << (8 * (width & 3))) - 1),
+      );
+    }
+  }
+  return toCounts(tally);
+}

@@ -1,0 +1,74 @@
+import { mod, type Size } from "../../core/geometry.ts";
+import type { Topology } from "../../core/topology.ts";
+import { roundUp } from "../../kernel/wasm.ts";
+import { reachOf } from "../../rule/neighborhood.ts";
+import type { Offset } from "../../rule/rule.ts";
+
+/**
+ * Where a finite world's cells are in memory: as bit planes in 8 bands (see kernel/planes.ts), or as bytes in one.
+ * Around them lies a halo that holds what is seen beyond the edges, so that kernels need no edge checks.
+ */
+export interface Layout extends Size {
+  readonly bands: 1 | 8;
+  readonly planes: number;
+  /** Rows of storage: the cell (x, y) is in row `y % rows`, in band `y / rows`. */
+  readonly rows: number;
+  /** Rows that a kernel steps in one call. */
+  readonly stripRows: number;
+  readonly strips: number;
+  readonly reach: { readonly x: number; readonly y: number };
+  /** Bytes of halo on the left of a plane's row. */
+  readonly margin: number;
+  readonly planePitch: number;
+  readonly pitch: number;
+  /** Bytes in all, and those before cell (0, 0). */
+  readonly bytes: number;
+  readonly origin: number;
+}
+
+export function layOut(
+  { width, height }: Size,
+  neighbors: readonly Offset[],
+  bands: 1 | 8,
+  planes: number,
+  mostStripRows: number,
+): Layout {
+  const reach = reachOf(neighbors);
+  const rows = Math.ceil(height / bands);
+  const strips = Math.ceil(rows / mostStripRows);
+  const stripRows = Math.ceil(rows / strips);
+  const margin = roundUp(Math.max(1, reach.x), 16);
+  const planePitch = roundUp(width, 16) + 2 * margin;
+  const pitch = planes * planePitch;
+  const bytes = roundUp((strips * stripRows + 2 * reach.y) * pitch, 64);
+  return {
+    width,
+    height,
+    bands,
+    planes,
+    rows,
+    stripRows,
+    strips,
+    reach,
+    margin,
+    planePitch,
+    pitch,
+    bytes,
+    origin: reach.y * pitch + margin,
+  };
+}
+
+/** Whether opposite edges are joined straight, or not at all. */
+export function isPlain({ edges, shiftX, shiftY }: Topology): boolean {
+  return (edges === "torus" || edges === "dead") && !shiftX && !shiftY;
+}
+
+/** Offsets that see the same cells, but reach no farther than the world is long. */
+export function shortenOffsets(neighbors: readonly Offset[], topology: Topology): readonly Offset[] {
+  if (!isPlain(topology)) return neighbors;
+  const shorten = (offset: number, side: number): number => {
+    if (Math.abs(offset) < side) return offset;
+    return topology.edges === "dead" ? Math.sign(offset) * side : mod(offset, side);
+  };
+  return neighbors.map(([dx, dy]) => [shorten(dx, topology.width), shorten(dy, topology.height)]);
+}

@@ -1,0 +1,191 @@
+/** The infinite plane for circuits of radius 1. kernel/tiles.ts does the stepping; this keeps its tiles. */
+
+import { bitsFor } from "../../kernel/network.ts";
+import type { Circuit } from "../../kernel/synthesize.ts";
+import {
+  CELLS,
+  compileTiles,
+  NEIGHBORS,
+  NEXT,
+  PLANE_BYTES,
+  RIM,
+  ROUND,
+  type Round,
+  TILE_SIDE,
+} from "../../kernel/tiles.ts";
+import { allocateMemory, growMemory, PAGE_BYTES } from "../../kernel/wasm.ts";
+import type { Rule } from "../../rule/rule.ts";
+import { countPlanes, toCounts } from "../counting.ts";
+import type { Engine } from "../engine.ts";
+import { MAX_TILE_BYTES, outOfTiles, TILED_RANGE, TileMap } from "./tile-map.ts";
+
+/** The header's spare bytes hold the tile's column and row. */
+const PLACE = 48;
+const PLANE_WORDS = PLANE_BYTES / 4;
+/** About this many visits to tiles pass between looks at the clock. */
+const BATCH_VISITS = 20_000;
+
+/** The word of a plane that holds a row of the tile. */
+const WORD_OF_ROW = Array.from({ length: TILE_SIDE }, (_, y) => 4 * ((y + RIM) & 7) + ((y + RIM) >> 3));
+
+/** A tile is its address. */
+export class BitTiles extends TileMap<number> implements Engine {
+  readonly #memory = allocateMemory(PAGE_BYTES);
+  readonly #visitAwake: Round;
+  readonly #planes: number;
+  readonly #phases: number;
+  readonly #tileBytes: number;
+  readonly #cells = new Uint8Array(TILE_SIDE * TILE_SIDE);
+  readonly #tally: Float64Array;
+  #words = new Int32Array(this.#memory.buffer);
+  #free: number[] = [];
+  #end = 0;
+  #round = 0;
+  #awake = 0;
+  /** A sleeping tile is known not to change in this many generations, and in no other number. */
+  #stride = RIM;
+  #sweepAt = 0;
+
+  constructor(rule: Rule, circuits: readonly Circuit[]) {
+    super({ width: TILE_SIDE, height: TILE_SIDE });
+    this.#planes = circuits[0].planes;
+    this.#phases = circuits.length;
+    this.#tileBytes = CELLS + 2 * this.#planes * PLANE_BYTES;
+    this.#tally = new Float64Array(2 ** bitsFor(rule.states));
+    this.#visitAwake = compileTiles(rule, circuits, this.#memory, (tile, direction) => this.#neighbor(tile, direction));
+    this.clear();
+  }
+
+  advance(generation: bigint, limit: bigint): bigint {
+    const stride = limit < RIM ? Number(limit) : RIM;
+    const phase = this.#phases > 1 ? Number(generation & 1n) : 0;
+    if (stride !== this.#stride || stride % this.#phases !== 0) this.#wakeAll();
+    // After a stride that changes the phase, what slept is no guide.
+    this.#stride = stride % this.#phases === 0 ? stride : 0;
+    if (this.#awake === 0) return limit - (limit % BigInt(stride));
+    if (this.tiles.size > this.#sweepAt) this.#dropEmptyTiles();
+    if (this.#end > MAX_TILE_BYTES / 2) throw outOfTiles();
+    const rounds = Math.min(Math.floor(Number(limit) / stride), Math.ceil(BATCH_VISITS / (this.tiles.size + 50)));
+    for (let i = 0; i < rounds; i++) {
+      this.#awake = this.#visitAwake(this.#awake, this.#round, stride, phase);
+      this.#round = (this.#round + 1) | 0;
+    }
+    return BigInt(rounds * stride);
+  }
+
+  counts(): readonly bigint[] {
+    this.#tally.fill(0);
+    for (const tile of this.tiles.values())
+      countPlanes(this.#tally, this.#words, this.#cellsAt(tile), PLANE_WORDS, this.#planes, PLANE_WORDS, -1);
+    return toCounts(this.#tally);
+  }
+
+  protected clear(): void {
+    this.tiles.clear();
+    [this.#free, this.#end, this.#awake, this.#sweepAt] = [[], this.#tileBytes, 0, 256];
+  }
+
+  protected placeOf(tile: number): [number, number] {
+    return [this.#words[(tile + PLACE) >> 2], this.#words[((tile + PLACE) >> 2) + 1]];
+  }
+
+  protected cellsOf(tile: number): Uint8Array | undefined {
+    if (this.#isEmpty(tile)) return undefined;
+    const [cells, start] = [this.#cells.fill(0), this.#cellsAt(tile)];
+    for (let plane = 0; plane < this.#planes; plane++) {
+      for (let y = 0; y < TILE_SIDE; y++) {
+        for (let bits = this.#words[start + plane * PLANE_WORDS + WORD_OF_ROW[y]]; bits !== 0; bits &= bits - 1) {
+          cells[y * TILE_SIDE + 31 - Math.clz32(bits & -bits) - RIM] |= 1 << plane;
+        }
+      }
+    }
+    return cells;
+  }
+
+  protected setCells(column: number, row: number, cells: Uint8Array): void {
+    const tile = this.tiles.get(this.keyOf(column, row)) ?? this.#create(column, row);
+    for (let plane = 0; plane < this.#planes; plane++) {
+      for (let y = 0; y < TILE_SIDE; y++) {
+        let bits = 0;
+        for (let x = 0; x < TILE_SIDE; x++) bits |= ((cells[y * TILE_SIDE + x] >> plane) & 1) << (x + RIM);
+        this.#words[this.#cellsAt(tile) + plane * PLANE_WORDS + WORD_OF_ROW[y]] = bits;
+      }
+    }
+    this.#wakeAround(tile);
+  }
+
+  /** The word at which the tile's present cells start. */
+  #cellsAt(tile: number): number {
+    return (tile + CELLS + (this.#round & 1) * this.#planes * PLANE_BYTES) >> 2;
+  }
+
+  #isEmpty(tile: number): boolean {
+    const start = this.#cellsAt(tile);
+    for (let at = start; at < start + this.#planes * PLANE_WORDS; at++) if (this.#words[at] !== 0) return false;
+    return true;
+  }
+
+  #isAwake(tile: number): boolean {
+    return this.#words[(tile + ROUND) >> 2] === this.#round;
+  }
+
+  #neighbor(tile: number, direction: number): number {
+    const known = this.#words[((tile + NEIGHBORS) >> 2) + direction];
+    if (known) return known;
+    const [column, row] = this.placeOf(tile);
+    return this.#create(column + (direction % 3) - 1, row + Math.floor(direction / 3) - 1);
+  }
+
+  #wakeAround(tile: number): void {
+    for (let direction = 0; direction < 9; direction++) {
+      const other = this.#neighbor(tile, direction);
+      if (this.#isAwake(other)) continue;
+      this.#words[(other + ROUND) >> 2] = this.#round;
+      this.#words[((other + NEXT) >> 2) + (this.#round & 1)] = this.#awake;
+      this.#awake = other;
+    }
+  }
+
+  #wakeAll(): void {
+    for (const tile of [...this.tiles.values()]) if (!this.#isEmpty(tile)) this.#wakeAround(tile);
+  }
+
+  #create(column: number, row: number): number {
+    if (
+      Math.max(Math.abs(column), Math.abs(row)) > TILED_RANGE / TILE_SIDE + 2 ||
+      this.#end + this.#tileBytes > MAX_TILE_BYTES
+    )
+      throw outOfTiles();
+    const tile = this.#free.pop() ?? this.#end;
+    if (tile === this.#end) this.#end += this.#tileBytes;
+    if (this.#end > this.#words.byteLength) {
+      growMemory(this.#memory, Math.min(MAX_TILE_BYTES, 4 * this.#end));
+      this.#words = new Int32Array(this.#memory.buffer);
+    }
+    const words = this.#words.fill(0, tile >> 2, (tile + this.#tileBytes) >> 2);
+    words[(tile + ROUND) >> 2] = this.#round - 1;
+    words[(tile + PLACE) >> 2] = column;
+    words[((tile + PLACE) >> 2) + 1] = row;
+    this.tiles.set(this.keyOf(column, row), tile);
+    for (let direction = 0; direction < 9; direction++) {
+      const other = this.tiles.get(this.keyOf(column + (direction % 3) - 1, row + Math.floor(direction / 3) - 1));
+      if (!other) continue;
+      words[((tile + NEIGHBORS) >> 2) + direction] = other;
+      words[((other + NEIGHBORS) >> 2) + 8 - direction] = tile;
+    }
+    return tile;
+  }
+
+  #dropEmptyTiles(): void {
+    for (const [key, tile] of this.tiles) {
+      if (this.#isAwake(tile) || !this.#isEmpty(tile)) continue;
+      for (let direction = 0; direction < 9; direction++) {
+        const other = this.#words[((tile + NEIGHBORS) >> 2) + direction];
+        this.#words[((other + NEIGHBORS) >> 2) + 8 - direction] = 0;
+      }
+      this.tiles.delete(key);
+      this.#free.push(tile);
+    }
+    this.#sweepAt = 2 * this.tiles.size + 256;
+  }
+}

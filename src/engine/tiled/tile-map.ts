@@ -1,0 +1,136 @@
+import { CellwrightError } from "../../core/errors.ts";
+import { allocateCells, type Bounds, copyCells, intersect, type Rect, type Size } from "../../core/geometry.ts";
+import type { Pattern } from "../../core/pattern.ts";
+import { PatternBuilder } from "../../core/pattern-builder.ts";
+
+/** Tiles reach this far from the origin. */
+export const TILED_RANGE = 2 ** 29;
+export const MAX_TILE_BYTES = 2 ** 31 - 2 ** 20;
+
+export function isInTiledRange({ x, y, width, height }: Rect | Bounds): boolean {
+  return [x, y, Number(x) + Number(width), Number(y) + Number(height)].every(
+    (edge) => Math.abs(Number(edge)) < TILED_RANGE,
+  );
+}
+
+export function outOfTiles(): CellwrightError {
+  return new CellwrightError(
+    "the pattern is too large for the tiled engine, which holds 2 GB within 2^29 cells of the origin",
+  );
+}
+
+/** What both kinds of tile have in common: a sparse map of them, and reading and writing through it. */
+export abstract class TileMap<Tile> {
+  protected readonly tiles = new Map<number, Tile>();
+  protected readonly size: Size;
+
+  constructor(size: Size) {
+    this.size = size;
+  }
+
+  /** The tile's cells, valid until the next call; undefined if it is empty. */
+  protected abstract cellsOf(tile: Tile): Uint8Array | undefined;
+  /** Replaces a tile's cells, creating it if need be. */
+  protected abstract setCells(column: number, row: number, cells: Uint8Array): void;
+  protected abstract placeOf(tile: Tile): readonly [column: number, row: number];
+  protected abstract clear(): void;
+
+  /** Near the origin, keys are small integers, which a Map handles fastest. */
+  protected keyOf(column: number, row: number): number {
+    return Math.abs(column) < 2 ** 14 && Math.abs(row) < 2 ** 14 ? (row << 15) + column : row * 2 ** 26 + column + 0.5;
+  }
+
+  #rectOf(column: number, row: number): Rect {
+    const { width, height } = this.size;
+    return { x: column * width, y: row * height, width, height };
+  }
+
+  load(pattern: Pattern): void {
+    const { bounds } = pattern;
+    if (bounds && (!isInTiledRange(bounds) || pattern.population > MAX_TILE_BYTES)) throw outOfTiles();
+    this.clear();
+    const { width, height } = this.size;
+    // Runs come from the top down, so one row of tiles is collected at a time.
+    const band = new Map<number, Uint8Array>();
+    let row = 0;
+    const flush = (): void => {
+      for (const [column, cells] of band) this.setCells(column, row, cells);
+      band.clear();
+    };
+    pattern.forEachRun((x, y, length, state) => {
+      if (Math.floor(y / height) !== row) flush();
+      row = Math.floor(y / height);
+      for (const end = x + length; x < end; ) {
+        const column = Math.floor(x / width);
+        const cells = band.get(column) ?? (band.set(column, allocateCells(this.size)).get(column) as Uint8Array);
+        const start = (y - row * height) * width - column * width;
+        for (const stop = Math.min(end, (column + 1) * width); x < stop; x++) cells[start + x] = state;
+      }
+    });
+    flush();
+  }
+
+  read(rect: Rect, zoom: number): Uint8Array {
+    const picture = allocateCells(rect);
+    const scale = 2 ** Math.min(zoom, 30);
+    const area = { x: rect.x * scale, y: rect.y * scale, width: rect.width * scale, height: rect.height * scale };
+    for (const tile of this.#tilesIn(area)) {
+      const [place, cells] = [this.#rectOf(...this.placeOf(tile)), this.cellsOf(tile)];
+      if (cells && zoom === 0) copyCells(cells, place, picture, rect);
+      if (!cells || zoom === 0) continue;
+      const seen = intersect(place, area);
+      for (let y = seen.y; y < seen.y + seen.height; y++) {
+        const [from, to] = [
+          (y - place.y) * place.width - place.x,
+          (Math.floor(y / scale) - rect.y) * rect.width - rect.x,
+        ];
+        for (let x = seen.x; x < seen.x + seen.width; x++)
+          if (cells[from + x]) picture[to + Math.floor(x / scale)] = cells[from + x];
+      }
+    }
+    return picture;
+  }
+
+  write(rect: Rect, cells: Uint8Array): void {
+    if (!isInTiledRange(rect)) throw outOfTiles();
+    for (const [column, row] of this.#placesIn(rect)) {
+      const tile = this.tiles.get(this.keyOf(column, row));
+      const merged = (tile === undefined ? undefined : this.cellsOf(tile)?.slice()) ?? allocateCells(this.size);
+      copyCells(cells, rect, merged, this.#rectOf(column, row));
+      if (tile !== undefined || merged.some(Boolean)) this.setCells(column, row, merged);
+    }
+  }
+
+  snapshot(): Pattern {
+    const builder = new PatternBuilder();
+    for (const tile of this.tiles.values()) {
+      const cells = this.cellsOf(tile);
+      if (cells) builder.write(this.#rectOf(...this.placeOf(tile)), cells);
+    }
+    return builder.build();
+  }
+
+  bounds(): Bounds | null {
+    return this.snapshot().bounds;
+  }
+
+  *#placesIn({ x, y, width, height }: Rect): Generator<[column: number, row: number]> {
+    for (let row = Math.floor(y / this.size.height); row * this.size.height < y + height; row++) {
+      for (let column = Math.floor(x / this.size.width); column * this.size.width < x + width; column++)
+        yield [column, row];
+    }
+  }
+
+  #tilesIn(area: Rect): Tile[] {
+    if (
+      isInTiledRange(area) &&
+      (area.width / this.size.width + 2) * (area.height / this.size.height + 2) < this.tiles.size
+    ) {
+      return [...this.#placesIn(area)].flatMap((place) => this.tiles.get(this.keyOf(...place)) ?? []);
+    }
+    return [...this.tiles.values()].filter((tile) => {
+      const { width, height } = intersect(this.#rectOf(...this.placeOf(tile)), area);
+      return width > 0 && height > 0;
+    });
+  }
+}

@@ -1,0 +1,24 @@
+import type { Instruction, ModuleBuilder } from "./wasm.ts";
+
+/** The blocks that a kernel will be asked to step. */
+export interface Shape {
+  /** Bytes from one row to the next. */
+  readonly pitch: number;
+  /** The most rows and columns in one call. */
+  readonly rows: number;
+  readonly columns: number;
+}
+
+/**
+ * One law, compiled for one shape, as a function `(from, to, rows, columns, key, x, y, scratch)` that steps a block.
+ * `from` and `to` are the addresses of its top-left cell in the old and the new grid; the old one has all neighbours
+ * around it. The generation's `key` and the cell's place (x, y) decide the dice. It returns 0 only if `to` already
+ * held the result.
+ */
+export interface Kernel {
+  readonly tableBytes: number;
+  /** For each thread. */
+  readonly scratchBytes: number;
+  /** Writes the tables at `table`, and adds the function `name`. A kernel that is not `tracked` may return anything. */
+  link(module: ModuleBuilder, name: string, memory: WebAssembly.Memory, table: number, tracked: boolean): Instruction;
+}

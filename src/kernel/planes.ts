@@ -1,0 +1,63 @@
+/**
+ * The kernel for bit planes. The world is cut into 8 horizontal bands, and a byte holds one bit of the 8 cells that
+ * have the same place in their bands. So every neighbour of a vector's 128 cells is one unaligned load away, with
+ * no shifting, at any width. A row of storage holds each plane in turn.
+ */
+
+import type { Offset } from "../rule/rule.ts";
+import { StripCoins } from "./coins.ts";
+import type { Kernel, Shape } from "./kernel.ts";
+import type { Circuit } from "./synthesize.ts";
+import { coinsOf, emitGates, type Source, unroll } from "./unroll.ts";
+import { type Code, doWhile, i32, v128 } from "./wasm.ts";
+
+/** How many rows to unroll: enough to share their sums, few enough to stay in the processor's caches. */
+export function rowsToUnroll({ core }: Circuit): number {
+  return Math.max(4, Math.min(16, Math.floor(1200 / (1 + core.network.size(core.outputs)))));
+}
+
+/** It always steps `shape.rows` rows, and whole vectors. */
+export function planesKernel(
+  circuit: Circuit,
+  neighbors: readonly Offset[],
+  { pitch, rows }: Shape,
+  bandRows: number,
+): Kernel {
+  const unrolled = unroll(circuit, neighbors, rows);
+  const coins = new StripCoins(coinsOf(circuit), rows, bandRows);
+  const at = (row: number, plane: number): number => row * pitch + (plane * pitch) / circuit.planes;
+  // Loads take no negative offsets, so `from` is moved to the lowest address that is read.
+  const lowest = unrolled.sources.reduce(
+    (least, source) => ("plane" in source ? Math.min(least, at(source.row, source.plane) + source.dx) : least),
+    0,
+  );
+
+  return {
+    tableBytes: 0,
+    scratchBytes: coins.scratchBytes,
+    link: (module, name, _memory, _table, tracked) =>
+      module.define(name, (locals, from, to, _rows, columns, key, x, y, scratch) => {
+        const changes = locals.v128();
+        const fetch = (source: Source): Code =>
+          "coin" in source
+            ? v128.load(scratch, coins.tossesAt(source.row, source.coin))
+            : v128.load(from, at(source.row, source.plane) + source.dx - lowest);
+        const use = (row: number, plane: number, value: Code): Code => [
+          tracked ? changes.set(v128.or(changes, v128.xor(value, v128.load(to, at(row, plane))))) : [],
+          v128.store(to, at(row, plane), value),
+        ];
+        const column = [
+          coins.toss(locals, scratch, x),
+          emitGates(unrolled, locals, fetch, use),
+          [from, to, x].map((each) => each.set(i32.add(each, 16))),
+        ];
+        return [
+          coins.prepare(locals, scratch, key, y),
+          from.set(i32.add(from, lowest)),
+          columns.set(i32.add(columns, to)),
+          doWhile(column, i32.lt(to, columns)),
+          v128.any(changes),
+        ];
+      }),
+  };
+}

@@ -1,0 +1,217 @@
+/**
+ * From a law to a circuit, in three parts:
+ *
+ * 1. Tests on single cells, such as "is it alive?", from the bits of their states.
+ * 2. Tallies: how many cells of a group, or of one row of it, pass a test. Rows of cells share these.
+ * 3. The core, from the bits of the tallies and of the cell's own state to the outcome.
+ *
+ * Only the core needs a search. Its cases are all combinations of tallies, which are far fewer than neighbourhoods:
+ * Wireworld has 192 instead of 262,144.
+ */
+
+import { randomStream } from "../core/random.ts";
+import { outcomeOf } from "../rule/evaluate.ts";
+import {
+  type DiagramLaw,
+  FIRST_TOSS,
+  type Law,
+  type Outcome,
+  type Rule,
+  type SumLaw,
+  type Toss,
+} from "../rule/rule.ts";
+import { Decomposer, TooManyGates } from "./decompose.ts";
+import { byRow, countTallies, type Group, groupsOf, tallies } from "./groups.ts";
+import { bitsFor, type Gates, Network, type Signal, type Truth, truthOf } from "./network.ts";
+import { rewire } from "./rewire.ts";
+import { times } from "./wasm.ts";
+
+const MAX_CASES = 2 ** 16;
+const MAX_DIAGRAM_ENTRIES = 2 ** 16;
+const MAX_NEIGHBORS = 31 * 31;
+/** Beyond about this many gates, looking cells up one at a time is faster. */
+const MAX_GATES = 900;
+const MAX_TOSSES = 48;
+/** A group of up to this many neighbours is tallied by row, and the search may rearrange the adding of the rows. */
+const SMALL_GROUP = 9;
+
+/** How hard to search: a longer run repays a smaller circuit. */
+export type Effort = "quick" | "normal" | "thorough";
+const WORK: Record<Effort, number> = { quick: 1e5, normal: 1.5e6, thorough: 6e7 };
+
+/** How many of some neighbours pass a test. The member -1 is the cell itself. */
+export interface Tally {
+  readonly members: readonly number[];
+  /** An output of `Circuit.tests`. */
+  readonly test: number;
+}
+
+export interface Circuit {
+  readonly planes: number;
+  /** From the bits of a state. */
+  readonly tests: Gates;
+  /** What each input of the core is. */
+  readonly inputs: readonly { readonly tally: Tally; readonly bit: number }[];
+  /** Its outputs are the bits of the next state, 0 if coins decide, and then whether each of `firstTosses` does. */
+  readonly core: Gates;
+  readonly firstTosses: readonly Outcome[];
+  readonly tosses: readonly Toss[];
+}
+
+/** Cells whose classes are counted together, and every way that count can come out. */
+interface Part {
+  readonly group: Group;
+  readonly members: readonly number[];
+  readonly cases: readonly (readonly number[])[];
+  /** The core's cases step through this part's once in every so many. */
+  readonly stride: number;
+}
+
+const known = new WeakMap<Law, Map<Effort, Circuit | undefined>>();
+
+/** Undefined if the circuit would be too large. */
+export function circuitOf(rule: Rule, law: Law, effort: Effort): Circuit | undefined {
+  if (law.kind === "function") return undefined;
+  const circuits = known.get(law) ?? new Map<Effort, Circuit | undefined>();
+  known.set(law, circuits);
+  if (!circuits.has(effort)) {
+    try {
+      circuits.set(effort, synthesize(rule, law, WORK[effort]));
+    } catch (error) {
+      if (!(error instanceof TooManyGates)) throw error;
+      circuits.set(effort, undefined);
+    }
+  }
+  return circuits.get(effort);
+}
+
+function partsOf(rule: Rule, law: DiagramLaw | SumLaw): Part[] {
+  const entries = law.kind === "diagram" ? law.layers.reduce((sum, layer) => sum + layer.length, 0) : 0;
+  if (entries > MAX_DIAGRAM_ENTRIES || rule.neighbors.length > MAX_NEIGHBORS || law.tosses.length > MAX_TOSSES)
+    throw new TooManyGates();
+  const everyState = times(rule.states, (state) => state);
+  const groups = [{ members: [-1], classOf: everyState, examples: everyState }, ...groupsOf(rule, law)];
+  for (const limit of [MAX_CASES / 16, MAX_CASES]) {
+    const split = (members: readonly number[]): (readonly number[])[] =>
+      limit < MAX_CASES && members.length > 1 && members.length <= SMALL_GROUP
+        ? byRow(members, rule.neighbors)
+        : [members];
+    const parts = groups.flatMap((group) => split(group.members).map((members) => ({ group, members })));
+    const sizes = parts.map(({ group, members }) => countTallies(members.length, group.examples.length));
+    const product = (factors: readonly number[]): number => factors.reduce((a, b) => a * b, 1);
+    if (product(sizes) > limit) continue;
+    return parts.map((part, i) => ({
+      ...part,
+      cases: tallies(part.members.length, part.group.examples.length),
+      stride: product(sizes.slice(0, i)),
+    }));
+  }
+  throw new TooManyGates();
+}
+
+/** The tests worth making on a group's cells, each as whether every class passes it. */
+function testsFor({ members, examples }: Group): boolean[][] {
+  const classes = examples.length;
+  if (members.length === 1 && classes > 3)
+    return times(bitsFor(classes - 1), (bit) => times(classes, (c) => ((c >> bit) & 1) === 1));
+  return times(classes - 1, (tested) => times(classes, (c) => c === tested + 1));
+}
+
+function synthesize(rule: Rule, law: DiagramLaw | SumLaw, work: number): Circuit {
+  const parts = partsOf(rule, law);
+  const caseCount = parts.reduce((product, { cases }) => product * cases.length, 1);
+  const choice = (part: Part, index: number): number => Math.floor(index / part.stride) % part.cases.length;
+
+  const stateTests: Truth[] = [];
+  const inputs: { tally: Tally; bit: number; truth: Truth }[] = [];
+  /** For each test on each group, the inputs that hold its tally in each part. */
+  const totals: { addends: number[][]; most: number }[] = [];
+  for (const group of new Set(parts.map((part) => part.group))) {
+    for (const passes of testsFor(group)) {
+      const truth = truthOf(rule.states, (state) => passes[group.classOf[state]]);
+      const same = stateTests.findIndex((other) => other.join() === truth.join());
+      const test = same >= 0 ? same : stateTests.push(truth) - 1;
+      const addends = parts
+        .filter((part) => part.group === group)
+        .map((part) => {
+          const tally = { members: part.members, test };
+          const counts = part.cases.map((counted) =>
+            counted.reduce((sum, count, c) => sum + (passes[c] ? count : 0), 0),
+          );
+          const truthOfBit = (bit: number): Truth =>
+            truthOf(caseCount, (index) => (counts[choice(part, index)] >> bit) & 1);
+          return times(bitsFor(part.members.length), (bit) => inputs.push({ tally, bit, truth: truthOfBit(bit) }) - 1);
+        });
+      totals.push({ addends, most: group.members.length });
+    }
+  }
+
+  const neighbors = rule.neighbors.map(() => 0);
+  const outcomes = times(caseCount, (index) => {
+    // The first part is the cell itself, so the neighbours change only once it has been in every state.
+    for (const part of index % rule.states === 0 ? parts.slice(1) : []) {
+      let next = 0;
+      for (const [c, count] of part.cases[choice(part, index)].entries()) {
+        for (let i = 0; i < count; i++) neighbors[part.members[next++]] = part.group.examples[c];
+      }
+    }
+    return outcomeOf(law, rule.states, neighbors, index % rule.states);
+  });
+
+  const planes = bitsFor(Math.max(1, rule.states - 1));
+  const firstTosses = [...new Set(outcomes)].filter((outcome) => outcome >= FIRST_TOSS);
+  const targets = [
+    ...times(planes, (bit) =>
+      truthOf(caseCount, (index) => outcomes[index] < FIRST_TOSS && (outcomes[index] >> bit) & 1),
+    ),
+    ...firstTosses.map((toss) => truthOf(caseCount, (index) => outcomes[index] === toss)),
+  ];
+  const addUp = (network: Network): Signal[] =>
+    totals.flatMap(({ addends, most }) =>
+      network.sum(
+        addends.map((bits) => bits.map((input) => network.input(input))),
+        bitsFor(most),
+      ),
+    );
+  const core = search(
+    inputs.map(({ truth }) => truth),
+    addUp,
+    targets,
+    work,
+  );
+  const stateBits = times(planes, (bit) => truthOf(rule.states, (state) => (state >> bit) & 1));
+  const tests = search(stateBits, (network) => times(planes, (bit) => network.input(bit)), stateTests, work / 20);
+  return {
+    planes,
+    tests,
+    inputs: inputs.map(({ tally, bit }) => ({ tally, bit })),
+    core,
+    firstTosses,
+    tosses: law.tosses,
+  };
+}
+
+/** Tries several starts briefly, and gives the rest of the work to the best. */
+function search(
+  inputs: readonly Truth[],
+  variablesIn: (network: Network) => Signal[],
+  targets: readonly Truth[],
+  work: number,
+): Gates {
+  const random = randomStream(1);
+  const size = ({ network, outputs }: Gates): number => network.size(outputs);
+  const start = (): Gates => {
+    const network = new Network();
+    const decomposer = new Decomposer(network, inputs, variablesIn(network), MAX_GATES, random);
+    return { network, outputs: targets.map((target) => decomposer.build(target)) };
+  };
+  const first = start();
+  const tries = size(first) < 200 && targets[0]?.length <= 128 ? Math.min(6, Math.floor(work / 1e6)) : 0;
+  const starts = [first, ...times(tries, start)].map((gates) => rewire(gates, inputs, work / 2 / (tries + 1), random));
+  return rewire(
+    starts.reduce((best, gates) => (size(gates) < size(best) ? gates : best)),
+    inputs,
+    work / 2,
+    random,
+  );
+}
