@@ -3,11 +3,12 @@
 import { Pattern } from "../core/pattern.ts";
 import { PatternBuilder } from "../core/pattern-builder.ts";
 import type { Scene } from "../core/scene.ts";
+import { quote } from "../rule/spelling.ts";
 import { cannotHold } from "./frame.ts";
 import { MAX_LINES, MAX_TEXT_BYTES } from "./limits.ts";
 import { FENCE, type Lines } from "./lines.ts";
 import { commentsOf, extendedLines, Notes, type Reading, ruleField, sourceLines, titleOf } from "./notes.ts";
-import { encodeText, joinBytes, quote } from "./text.ts";
+import { encodeText, joinBytes } from "./text.ts";
 
 const DEAD = ".·□";
 const ALIVE = "Oo*Xx#@█■●";

@@ -8,7 +8,7 @@ import { decodeLink } from "./link.ts";
 import { readMacrocell } from "./macrocell.ts";
 import { readMcell } from "./mcell.ts";
 import type { FileScene, Reading } from "./notes.ts";
-import { HEADER_START, HEADER_WITHIN, readRle } from "./rle.ts";
+import { HEADER_START, HEADER_WITHIN, readRle, WHOLE_HEADER } from "./rle.ts";
 
 type Reader = (lines: Lines, start: number) => Reading;
 
@@ -21,12 +21,10 @@ const LINK = /^(?:\S*#)?(v\d+\.H4sI[\w-]*)/;
 const CATAGOLUE_ADDRESS = /^(?:\S*\/)?(x[spq]\d+_\w+)\/([^\s/]+)\/?$/;
 const ONLY_RUNS = /^[\d\s.$boA-Xp-y]*$/;
 const ROW_END_AMONG_RUNS = /[bo.A-X]\d*\$\d*[bo.A-Xp-y]/;
-const MACROCELL_NODE = /^([.*$]*\*[.*$]*\$|\d+( \d+){4})$/;
+const MACROCELL_NODE = /^((?=.*\*)[.*$]{1,71}\$|\d+( \d+){4})$/;
 
 const isNote = (line: string): boolean => line[0] === "#" || line[0] === "!";
 const isData = (line: string): boolean => line !== "" && !isNote(line);
-const isHeader = (line: string): boolean => HEADER_START.test(line);
-const after = (lines: Lines, index: number): string => lines.at(lines.find(index + 1, isData)).slice(0, GLANCE);
 
 /** The first of the lines that lead up to `index` without a break and pass the test. */
 function backTo(lines: Lines, index: number, test: (line: string) => boolean): number {
@@ -37,16 +35,16 @@ function backTo(lines: Lines, index: number, test: (line: string) => boolean): n
 /** From the surest signs to the weakest. A weaker one counts only if the text has none of those before it. */
 const SIGNS: readonly (readonly (readonly [Sign, Reader])[])[] = [
   [
-    [(line, index) => isHeader(line) && index, readRle],
+    [(line, index) => WHOLE_HEADER.test(line) && index, readRle],
     [(line, index) => /^\[M2\]/i.test(line) && index, readMacrocell],
     [(line, index) => /^#MCell\b/i.test(line) && index, readMcell],
-    [(line, index, lines) => /^#Life 1/i.test(line) && !looksLikeRle(after(lines, index)) && index, readLife],
+    [(line, index) => /^#Life 1/i.test(line) && index, readLifeOrRle],
   ],
-  [[(line, index) => !isNote(line) && HEADER_WITHIN.test(line) && index, readRle]],
+  [[(line, index) => !isNote(line) && (HEADER_START.test(line) || HEADER_WITHIN.test(line)) && index, readRle]],
   [[(line, index, lines) => MACROCELL_NODE.test(line) && backTo(lines, index, (l) => l[0] === "#"), readMacrocell]],
   [
     [(line, index, lines) => !isNote(line) && looksLikeRle(line) && backTo(lines, index, continuesRuns), readRle],
-    [(line, index, lines) => /^#P( |$)/.test(line) && isRow(after(lines, index)) && notesFrom(lines, index), readLife],
+    [(line, index, lines) => /^#P( |$)/.test(line) && isRow(lines.at(index + 1)) && notesFrom(lines, index), readLife],
     [(line, index, lines) => startsPicture(line, index, lines) && pictureFrom(lines, index), readCells],
   ],
   [
@@ -76,9 +74,9 @@ export function findPattern(lines: Lines): FileScene | undefined {
 
 function looksLikeRle(line: string): boolean {
   const [runs, rest] = line.split("!", 2);
-  if (isHeader(line)) return true;
+  if (HEADER_START.test(line)) return true;
   if (!ONLY_RUNS.test(runs)) return false;
-  return ROW_END_AMONG_RUNS.test(runs) || /^[\dbo]*o[\dbo]*\$/.test(runs) || (rest === "" && isOneRow(runs));
+  return ROW_END_AMONG_RUNS.test(runs) || /^[\dbo]+[bo]\d*\$/.test(runs) || (rest === "" && isOneRow(runs));
 }
 
 /** Without a `$`, only what could not be a word passes for runs. */
@@ -96,7 +94,8 @@ function startsPicture(line: string, index: number, lines: Lines): boolean {
   const [previous, next] = [lines.at(index - 1), lines.at(index + 1)];
   if (isRow(next) || resemblesRow(next) || previous[0] === "!" || (/[.·□]/.test(line) && /[^.·□]/.test(line)))
     return true;
-  return lines.find(0, (other) => isData(other) && other !== FENCE && !isRow(other)) === lines.length;
+  const isProse = (other: string): boolean => isData(other) && other !== FENCE && !isRow(other);
+  return lines.length < 1000 && lines.find(0, isProse) === lines.length;
 }
 
 function notesFrom(lines: Lines, index: number): number {
@@ -105,6 +104,12 @@ function notesFrom(lines: Lines, index: number): number {
 
 function pictureFrom(lines: Lines, index: number): number {
   return backTo(lines, index, (line) => line === "" || isNote(line) || isRow(line) || resemblesRow(line));
+}
+
+/** Some RLE files carry the first line of the older format. */
+function readLifeOrRle(lines: Lines, start: number): Reading {
+  const data = lines.find(start, isData);
+  return looksLikeRle(lines.at(data).slice(0, GLANCE)) ? readRle(lines, data) : readLife(lines, start);
 }
 
 function readApgcode(lines: Lines, start: number): Reading {
@@ -121,8 +126,8 @@ function readLink(lines: Lines, start: number): Reading {
 
 function warnOfOtherCells(lines: Lines, start: number, end: number): void {
   const holdsCells = (whole: string, index: number): boolean => {
-    const line = whole.slice(0, GLANCE);
     if (index >= start && index < end) return false;
+    const line = whole.slice(0, GLANCE);
     if (/^(#L |#MCell|#Life 1|\[M2\])/.test(line)) return index >= end;
     if (!isData(line)) return false;
     if (isRow(line)) return /[O*X]/.test(line) && (line.includes(".") || isRow(lines.at(index + 1)));

@@ -1,8 +1,8 @@
 /** Checked access to parsed JSON. A schema library would be loaded at every start, since reading is synchronous. */
 
 import { CellwrightError } from "../core/errors.ts";
+import { quote } from "../rule/spelling.ts";
 import { MAX_DIGITS } from "./limits.ts";
-import { quote } from "./text.ts";
 
 /** A value, and the path that names it in messages. */
 export class Json {

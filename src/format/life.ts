@@ -1,10 +1,10 @@
 /** Life 1.05 has blocks of rows, each placed by `#P x y`. Life 1.06 has a line `x y` for each live cell. */
 
 import { PatternBuilder } from "../core/pattern-builder.ts";
+import { quote } from "../rule/spelling.ts";
 import { isRow, readRow, resemblesRow } from "./cells.ts";
 import type { Lines } from "./lines.ts";
 import { Notes, type Reading } from "./notes.ts";
-import { quote } from "./text.ts";
 
 export const COORDINATES = /^([+-]?\d+)(?:\s+|\s?[,;]\s*)([+-]?\d+)$/;
 

@@ -4,20 +4,24 @@
  */
 
 import { CellwrightError, describeAt, type Place, type Warn } from "../core/errors.ts";
-import { quote, splitLines } from "./text.ts";
+import { quote } from "../rule/spelling.ts";
+import { splitLines } from "./text.ts";
 
 /** The line that stands for either end of a code block, however that was marked. */
 export const FENCE = "```";
 
 /** No mail program or web page made a line this long. */
 const LONGEST_PASTED_LINE = 2 ** 22;
-const MAY_BE_WRAPPED = /[^\t -%'-;=?-Z\\-_a-}]/;
+/** Any character that a plain pattern has no use for. */
+const MAY_BE_WRAPPED = /[^\t -%'-;=?-Z\\-_a-{}]/;
 const INVISIBLE = /[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]/g;
-const QUOTING = /^(?:[ \t]{0,16}(?:>|&gt;)){1,32} ?/;
+const QUOTING = /^(?:[ \t]{0,16}(?:[>|]|&gt;)){1,32} ?/;
 const BLOCK_TAG =
   /`{3,}(?:[a-z]{1,12}\d?$|rle\b)?|`|^\s*~{3,}\w*$|\[\/?(?:code|pre|quote)\b[^\]]{0,200}\]|<\/?(?:pre|code|textarea)\b[^<>]{0,500}>/i;
-const LINE_TAG = /<br ?\/?>|<\/(?:p|div)>/gi;
+const LINE_TAG = /<br ?\/?>|<\/(?:p|div)>|[\v\u0085\u2028\u2029]/gi;
 const OTHER_TAG = /<\/?[a-z][a-z\d]{0,12}(?:\s[^<>]{0,500})?>|\[\/?(?:[biu]|tt|size|font|color)(?:=[^\]]{0,40})?\]/gi;
+/** Where the lines of an RLE file began, before something turned its line ends into spaces. */
+const LOST_LINE_END = / (?=#[A-Z]{1,5} |x ?= ?\d{1,20} ?,)/g;
 const ENTITIES = new Map(
   Object.entries({ amp: "&", lt: "<", gt: ">", quot: '"', apos: "'", nbsp: " ", dollar: "$", hellip: "..." }),
 );
@@ -35,11 +39,13 @@ export class Lines {
     this.#original = splitLines(text);
     this.#file = file;
     this.#warn = warn;
-    // Comments are kept to the letter, unless the text shows elsewhere that it is marked up.
     const unquoted = this.#original.map((line) => (isComment(line) ? line : unquote(line)));
-    const markedUp = unquoted.every((line) => isComment(line) || !line) || unquoted.some(hasMarkup);
+    // Comments are kept to the letter, unless the text shows elsewhere that it is marked up, or has nothing else.
+    const isFlattened = unquoted.every((line) => isComment(line) || !line);
+    const isMarkedUp = isFlattened || unquoted.some(hasMarkup);
     unquoted.forEach((line, origin) => {
-      for (const part of markedUp && mayBeWrapped(line) ? unmark(line) : [line]) {
+      const isWrapped = isMarkedUp && line.length <= LONGEST_PASTED_LINE && !/^!?#SOURCE/.test(line);
+      for (const part of isWrapped ? unmark(isFlattened ? line.replace(LOST_LINE_END, "\n") : line) : [line]) {
         this.all.push(part);
         this.#origins.push(origin);
       }
@@ -121,13 +127,12 @@ function plainCharacters(line: string): string {
 
 /** The lines that one line of markup shows. */
 function unmark(line: string): string[] {
-  const pieces = line.split(BLOCK_TAG);
-  const shown = pieces.flatMap((piece, i) => {
+  if (!line.trim() || !mayBeWrapped(line)) return [line];
+  return line.split(BLOCK_TAG).flatMap((piece, i) => {
     const rows = decodeEntities(piece.replace(LINE_TAG, "\n").replace(OTHER_TAG, "")).split("\n");
     if (rows.at(-1)?.trim() === "") rows.pop();
     return i > 0 ? [FENCE, ...rows] : rows;
   });
-  return shown.length === 0 && !line.trim() ? [line] : shown;
 }
 
 function decodeEntities(text: string): string {

@@ -9,11 +9,12 @@ import { Pattern } from "../core/pattern.ts";
 import type { Scene } from "../core/scene.ts";
 import { branch, cellsOf, leaf, quad, sideOf, type Tree } from "../core/tree.ts";
 import { findRule } from "../rule/parse.ts";
+import { quote } from "../rule/spelling.ts";
 import { cannotHold } from "./frame.ts";
 import { MAX_NODES } from "./limits.ts";
 import type { Lines } from "./lines.ts";
 import { commentLines, middleOf, Notes, type Point, type Reading, ruleField, sourceLines } from "./notes.ts";
-import { encodeText, quote } from "./text.ts";
+import { encodeText } from "./text.ts";
 
 const PICTURE_LEVEL = 3;
 const PICTURE_SIDE = 8;

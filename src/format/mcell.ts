@@ -2,10 +2,10 @@
 
 import type { Pattern } from "../core/pattern.ts";
 import { findRule } from "../rule/parse.ts";
+import { quote } from "../rule/spelling.ts";
 import type { Lines } from "./lines.ts";
 import { middleOf, Notes, type Reading } from "./notes.ts";
 import { MCELL, RunReader } from "./runs.ts";
-import { quote } from "./text.ts";
 
 /** MCell's other families write rules that look like these, but mean something else. */
 const KNOWN_GAMES = /^(Life|Generations|Larger than Life)$/i;

@@ -7,9 +7,9 @@ import type { RuleSource, Scene } from "../core/scene.ts";
 import { INFINITE, type Topology } from "../core/topology.ts";
 import { gridSuffix, splitGridSuffix } from "../rule/grid-suffix.ts";
 import { findRule } from "../rule/parse.ts";
+import { quote } from "../rule/spelling.ts";
 import { MAX_DIGITS } from "./limits.ts";
 import type { Lines } from "./lines.ts";
-import { quote } from "./text.ts";
 
 export type Point = readonly [x: bigint, y: bigint];
 

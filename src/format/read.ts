@@ -21,8 +21,9 @@ export interface ReadOptions {
 /** A text's kind shows within this many characters. */
 const HEAD = 2 ** 18;
 const LUA =
-  /^(?![#!])[^\n]{0,200}?\b(?:(?:SCRIPT_TYPE|NEIGHBORS_POS|STATES_NUM) *=|function +(?:get_next_state|world_step|step_world))/m;
+  /^(?!!)[^\n#]{0,200}?\b(?:(?:SCRIPT_TYPE|NEIGHBORS_POS|STATES_NUM) *=|function +(?:get_next_state|world_step|step_world))/m;
 const RULE_START = /^[ \t>]{0,32}(?:\[code\]|<pre>|<code>){0,2}@RULE\b/im;
+const HOLDS_MORE_THAN_COMMENTS = /^[ \t]*[^#\s]/m;
 const OTHER_FILES: readonly (readonly [signature: RegExp, kind: string])[] = [
   [/^.PNG/, "a PNG picture"],
   [/^GIF8[79]a/, "a GIF picture"],
@@ -87,7 +88,7 @@ function readText(padded: string, { file, warn }: ReadOptions): FileScene {
   if (rule) return { rule };
   if (isRuleFile(head)) return { rule: { name: name ?? "table.rule", text } };
   throw new CellwrightError(
-    /^[ \t]*[^#\s]/m.test(head)
+    HOLDS_MORE_THAN_COMMENTS.test(head)
       ? "no pattern found; expected RLE, macrocell, .cells, Life 1.05 or 1.06, MCell, .atonw, .cellwright, an apgcode, a Lua script or a .rule file"
       : "there are comments, but no pattern",
   );
@@ -106,8 +107,9 @@ function takeRuleFile(text: string, name = "table.rule"): { rest: string; rule?:
   const start = text.includes("@") ? text.search(RULE_START) : -1;
   if (start < 0) return { rest: text };
   const [before, block] = [text.slice(0, start), text.slice(start)];
-  const isWrapped = !block.startsWith("@") || new Lines(before.slice(-200)).all.includes(FENCE);
-  if (!isWrapped) return { rest: before, rule: { name, text: /^[ \t]*[^#\s]/m.test(before) ? block : text } };
+  const isWrapped = !block.startsWith("@") || /^(?!#).{0,200}(```|\[code|<pre|<code)/im.test(before);
+  if (!isWrapped && !HOLDS_MORE_THAN_COMMENTS.test(before)) return { rest: "", rule: { name, text } };
+  if (!isWrapped) return { rest: before, rule: { name, text: block } };
   const lines = new Lines(block);
   const first = lines.find(0, (line) => line !== FENCE);
   const end = lines.find(first, (line) => line === FENCE);

@@ -4,6 +4,7 @@ import { Pattern } from "../core/pattern.ts";
 import type { Scene } from "../core/scene.ts";
 import { INFINITE } from "../core/topology.ts";
 import { findRule } from "../rule/parse.ts";
+import { quote } from "../rule/spelling.ts";
 import { FENCE, type Lines } from "./lines.ts";
 import {
   commentLines,
@@ -16,9 +17,11 @@ import {
   sourceLines,
 } from "./notes.ts";
 import { CAPITAL_RLE, type Dialect, RLE, RunReader, writeRuns } from "./runs.ts";
-import { encodeText, joinBytes, quote } from "./text.ts";
+import { encodeText, joinBytes } from "./text.ts";
 
-export const HEADER_START = /^(?:[xy]\s*=\s*(?:[-+\d,]|$)|x\s*=.{0,40}\by\s*=|rule\s*=)/i;
+export const WHOLE_HEADER = /^(?=(?:x|y|rule)\s*=)(?=.*\bx\s*=)(?=.*\by\s*=)/i;
+export const HEADER_START = /^(?:[xy]\s*=\s*(?:[-+\d,]|$)|(?:x|rule)\s*=.*\b[xy]\s*=)/i;
+const RULE_LINE = /^rule\s*[=:](.*?),?$/i;
 /** A header after some words, as when a forum's "Code: Select all" was copied with it. */
 export const HEADER_WITHIN = /\bx ?= ?\d{1,20} ?, ?y ?= ?\d/i;
 /** Room for the longest rule: a weighted neighbourhood of radius 500. */
@@ -39,6 +42,9 @@ export function readRle(lines: Lines, start: number): Reading {
   while (first > 0 && lines.at(first - 1) !== FENCE) first--;
   for (let index = first; index < start; index++) if (lines.at(index)[0] === "#") notes.read(index);
   const header = readHeader(lines, start, notes);
+  // A rule may stand on a line of its own.
+  const ruleLine = lines.find(first, (line, index) => index === start || RULE_LINE.test(line));
+  if (!notes.rule && ruleLine < start) notes.setRule(lines.at(ruleLine).replace(RULE_LINE, "$1"), ruleLine);
   let body = readBody(lines, header, RLE);
   if (body.runs.highest.state === 15 && isInCapitals(lines, header, body.end, notes))
     body = readBody(lines, header, CAPITAL_RLE);

@@ -8,10 +8,10 @@ import { MAX_FLAT_CELLS } from "../core/limits.ts";
 import type { Pattern } from "../core/pattern.ts";
 import { PatternBuilder } from "../core/pattern-builder.ts";
 import type { Tree } from "../core/tree.ts";
+import { quote } from "../rule/spelling.ts";
 import { cannotHold } from "./frame.ts";
 import { MAX_TEXT_BYTES } from "./limits.ts";
 import type { Lines } from "./lines.ts";
-import { quote } from "./text.ts";
 
 const [ZERO, NEWLINE, ROW_END, BANG, DOT, A, B, O, P] = [..."0\n$!.Abop"].map((mark) => mark.charCodeAt(0));
 const LETTERS = 24;

@@ -19,12 +19,6 @@ export function encodeText(text: string): Uint8Array {
   return new TextEncoder().encode(text);
 }
 
-/** A piece of a user's file for a message: short, and harmless on a terminal. */
-export function quote(text: string): string {
-  const start = text.slice(0, 40).replace(/\p{C}/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
-  return `"${start}${text.length > 40 ? "…" : ""}"`;
-}
-
 export function joinBytes(parts: readonly Uint8Array[]): Uint8Array {
   const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
   let end = 0;
