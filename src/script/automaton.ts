@@ -7,7 +7,7 @@ import { describeCase, MAX_CALLS, tabulate } from "../rule/tabulate.ts";
 import { BATCH_MILLISECONDS, CALL_MILLISECONDS, CELL_MILLISECONDS } from "./limits.ts";
 import type { Program } from "./program.ts";
 import { GLOBALS, type Reference } from "./sandbox.ts";
-import { namingCase, returnedState } from "./state-function.ts";
+import { isState, namingCase, returnedState } from "./state-function.ts";
 import { asInteger, asOneOf, asTable, FUNCTION, refuse, show, type Value } from "./values.ts";
 
 /** Lua's y points up, and ours down. */
@@ -39,7 +39,7 @@ export function lawOf(program: Program, states: number, neighbors: number, reloa
         neighbors,
         permute: symmetry === "permute",
         next: transition.next,
-        wholeTable: () => transition.wholeTable(neighbors),
+        wholeTable: states > 1 ? () => transition.wholeTable(neighbors) : undefined,
         guard: (work) => transition.within(BATCH_MILLISECONDS, work),
         warn: program.warn,
       }),
@@ -110,17 +110,30 @@ class Transition {
     return result;
   };
 
-  /** Unlike the general way, this is done in slices, so that the watchdog need not wait for the whole. */
+  /** Quicker than the general way, and done in slices, so that the watchdog need not wait for the whole. */
   wholeTable(count: number): Uint8Array | undefined {
     const [states, dice] = [this.#states, new ProbeDice()];
+    const { lua, standard } = this.#program;
+    const [nextStates, reached] = [lua.refer(standard, "next_states"), lua.refer(standard, "reached")];
     const table = new Uint8Array(states ** (count + 1));
-    const neighbors = new Array<number>(count).fill(0);
+    const [neighbors, results] = [new Array<number>(count).fill(0), new Float64Array(states)];
     let index = 0;
-    this.#program.lua.repeat(CALL_MILLISECONDS, () => {
-      for (let state = 0; state < states; state++) table[index++] = this.next(neighbors, state, dice);
+    const fillRow = (): boolean => {
+      this.#program.dice = dice;
+      lua.call(nextStates, states, ...neighbors);
+      if (dice.rolls > 0) return false;
+      for (let state = 0; state < states; state++) results[state] = lua.stack.number(state + 1);
+      for (let state = 0; state < states; state++)
+        table[index++] = isState(results[state], states) ? results[state] : this.next(neighbors, state, dice);
       for (let i = count - 1; i >= 0 && ++neighbors[i] === states; i--) neighbors[i] = 0;
-      return index < table.length && dice.rolls === 0;
-    });
+      return index < table.length;
+    };
+    try {
+      lua.repeat(CALL_MILLISECONDS, fillRow);
+    } catch (error) {
+      if (!this.#neighbors) [this.#neighbors, this.#state] = [neighbors, lua.first(reached)];
+      throw error;
+    }
     return dice.rolls === 0 ? table : undefined;
   }
 

@@ -31,6 +31,8 @@ function streamDice(...seeds: number[]): Dice {
 export class Program {
   readonly source: Source;
   readonly lua: Sandbox;
+  /** What standard.lua keeps for the host. */
+  readonly standard: Reference;
   readonly parameters: Parameter[] = [];
   /** Where `chance` and `math.random` get their answers. */
   dice: Dice;
@@ -45,7 +47,8 @@ export class Program {
     this.warn = warn;
     this.dice = streamDice(source.seed);
     this.lua = new Sandbox(source.file);
-    this.#params = this.lua.refer(this.lua.install(standard, this.#natives()), "params");
+    this.standard = this.lua.install(standard, this.#natives());
+    this.#params = this.lua.refer(this.standard, "params");
   }
 
   /** Runs the script's top level. */

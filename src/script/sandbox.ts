@@ -26,7 +26,10 @@ const [YIELDED, OUT_OF_MEMORY] = [1, 4];
 const [ON_LINE, ON_COUNT] = [4, 8];
 /** Offsets in Lua's `lua_Debug`. */
 const [SOURCE, SOURCE_LENGTH, CURRENT_LINE] = [16, 20, 24];
+const SOURCE_AND_LINE = new TextEncoder().encode("Sl\0");
 const INSTRUCTIONS_PER_HOOK = 1000;
+/** Values that can always be pushed without asking for room. */
+const FREE_SLOTS = 10;
 const SLICE_MILLISECONDS = 50;
 /** The watchdog waits a little longer than the hook, which knows the line exactly. */
 const GRACE_MILLISECONDS = 500;
@@ -87,6 +90,15 @@ export class Sandbox {
     return value;
   }
 
+  /** The number that a list starts with. Since this allocates nothing, it works after a failure too. */
+  first(list: Reference): number {
+    this.#push(list);
+    this.#c.lua_rawgeti(this.stack.thread, -1, 1n);
+    const number = this.stack.number(-1);
+    this.#c.lua_settop(this.stack.thread, -3);
+    return number;
+  }
+
   set(table: Reference, fields: Readonly<Record<string, Plain | Native>>): void {
     this.#push(table);
     this.stack.setFields(fields);
@@ -102,6 +114,7 @@ export class Sandbox {
   /** Calls a function, `within` some time. Until the next call, its results are on the stack from index 1. */
   call(callee: Reference, ...args: Plain[]): void {
     this.#c.lua_settop(this.#main, 0);
+    if (args.length > FREE_SLOTS) this.#c.lua_checkstack(this.#main, args.length + FREE_SLOTS);
     this.#push(callee);
     for (const arg of args) this.stack.push(arg);
     this.#resume(args.length);
@@ -205,7 +218,7 @@ export class Sandbox {
   #lineIn(thread: number): number | undefined {
     const { stack } = this;
     const [frame, what] = [stack.scratch, stack.scratch + 128];
-    new Uint8Array(this.#c.memory.buffer).set(new TextEncoder().encode("Sl\0"), what);
+    new Uint8Array(this.#c.memory.buffer).set(SOURCE_AND_LINE, what);
     for (let level = 0; level < 100 && this.#c.lua_getstack(thread, level, frame); level++) {
       this.#c.lua_getinfo(thread, what, frame);
       const length = stack.wordAt(frame + SOURCE_LENGTH);

@@ -34,6 +34,18 @@ function parameters(list)
   return host.params
 end
 
+-- Tabulating is quicker with one call for all the states of a cell. Each state gets its own table of neighbours.
+local reached, results, unpack, globals = { 0 }, {}, table.unpack, _G
+host.reached = reached
+function host.next_states(states, ...)
+  local get_next_state = rawget(globals, "get_next_state")
+  for state = 0, states - 1 do
+    reached[1] = state
+    results[state + 1] = get_next_state({ ... }, state) or 0
+  end
+  return unpack(results, 1, states)
+end
+
 math.atan2 = atan
 function math.pow(x, y) return x ^ y end
 function math.log10(x) return log(x, 10) end

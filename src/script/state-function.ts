@@ -3,10 +3,14 @@
 import { CellwrightError } from "../core/errors.ts";
 import type { Sandbox } from "./sandbox.ts";
 
+export function isState(number: number, states: number): boolean {
+  return Number.isInteger(number) && number >= 0 && number < states;
+}
+
 /** The state that the last call returned, or undefined if it is none. As in Aton, nothing, nil and false mean 0. */
 export function returnedState({ stack }: Sandbox, states: number): number | undefined {
   const state = stack.number(1);
-  if (Number.isInteger(state) && state >= 0 && state < states) return state;
+  if (isState(state, states)) return state;
   const value = stack.read(1);
   return value === undefined || value === false ? 0 : undefined;
 }
