@@ -1,0 +1,190 @@
+/**
+ * Proves that a pattern has settled, and says into what.
+ *
+ * The cells are cut into clusters too far apart to share a neighbour. Each is run alone until it repeats, which
+ * gives its velocity and the box that it keeps to as it moves. A cluster that does not repeat may be a piece of
+ * something larger, so it takes in what lies around it; so do clusters that keep pace and whose boxes come close.
+ * If no two boxes will ever meet, the clusters go on like this for good. Shapes are remembered, so the common ones
+ * are run and named only once.
+ */
+
+import type { World } from "../engine/world.ts";
+import { reachOf } from "../rule/neighborhood.ts";
+import type { Rule } from "../rule/rule.ts";
+import { type Box, boxOf, type Cells, clustersOf, hashShape, inOrder, moved, Partition, sameShape } from "./cells.ts";
+import { apgcodeOf, findOrbit, type Orbit, planeFor } from "./orbit.ts";
+import { split } from "./split.ts";
+import { type Orientation, symmetriesOf } from "./symmetry.ts";
+
+/** How often a cluster that does not repeat doubles the distance from which it takes others in. */
+const MAX_WIDENINGS = 5;
+/** The cells of all remembered orbits together. */
+const MAX_REMEMBERED_CELLS = 2 ** 19;
+
+/** What a shape does, with its first cell at (0, 0). */
+interface Fate {
+  readonly orbit: Orbit;
+  /** Cells a generation. */
+  readonly vx: number;
+  readonly vy: number;
+  /** Holds every frame, if it moves along at that velocity. */
+  readonly box: Box;
+  apgcodes?: readonly string[];
+}
+
+/** One or more objects that stay close, and repeat together. */
+export interface Cluster {
+  readonly cells: Cells;
+  readonly fate: Fate;
+}
+
+/** The clusters if the pattern has settled. If not, the generations for which it surely will not have. */
+export type Verdict =
+  { readonly clusters: readonly Cluster[] } | { readonly clusters?: undefined; readonly wait: number };
+
+export class Separator {
+  readonly #rule: Rule;
+  readonly #plane: World;
+  readonly #symmetries: readonly Orientation[];
+  /** Cells further apart than this have no neighbour in common. */
+  readonly #gap: number;
+  readonly #fates = new Map<number, Fate>();
+  #rememberedCells = 0;
+
+  constructor(rule: Rule) {
+    const reach = reachOf(rule.neighbors);
+    this.#rule = rule;
+    this.#plane = planeFor(rule);
+    this.#symmetries = symmetriesOf(rule);
+    this.#gap = 2 * Math.max(1, reach.x, reach.y);
+  }
+
+  /** The cells must be at the rule's first phase. */
+  separate(cells: Cells, maxPeriod: number): Verdict {
+    let groups = clustersOf(cells, this.#gap);
+    for (;;) {
+      const clusters = this.#recognizeAll(groups, maxPeriod);
+      if (!clusters) return { wait: 0 };
+      const partition = new Partition(clusters.length);
+      let wait = Infinity;
+      for (let i = 1; i < clusters.length; i++) {
+        for (let j = 0; j < i; j++) {
+          const [a, b] = [clusters[i], clusters[j]];
+          const time = timeToMeet(a, b, this.#gap);
+          if (time === Infinity) continue;
+          if (a.fate.vx === b.fate.vx && a.fate.vy === b.fate.vy) partition.join(i, j);
+          else wait = Math.min(wait, time);
+        }
+      }
+      if (wait !== Infinity) return { wait };
+      const joined = partition.group(clusters);
+      if (joined.length === clusters.length) return { clusters };
+      groups = joined.map((parts) =>
+        parts.length > 1 ? inOrder(parts.flatMap((part) => part.cells)) : parts[0].cells,
+      );
+    }
+  }
+
+  /** The apgcode of each separate object in a cluster. */
+  objectsIn({ fate }: Cluster): readonly string[] {
+    fate.apgcodes ??= split(this.#rule, fate.orbit).map((orbit) => this.#apgcodeOf(orbit));
+    return fate.apgcodes;
+  }
+
+  /** The apgcode of cells taken as one object, if they have this period. */
+  nameWhole(cells: Cells, period: number): string | undefined {
+    const orbit = findOrbit(this.#plane, cells, period);
+    return orbit?.frames.length === period ? this.#apgcodeOf(orbit) : undefined;
+  }
+
+  #apgcodeOf(orbit: Orbit): string {
+    return apgcodeOf(orbit, this.#rule.phases.length, this.#symmetries);
+  }
+
+  #recognizeAll(groups: readonly Cells[], maxPeriod: number): Cluster[] | undefined {
+    let clusters: Cluster[] = [];
+    let pending = [...groups];
+    for (let cells = pending.pop(); cells; cells = pending.pop()) {
+      let fate = this.#recognize(cells, maxPeriod);
+      for (let widening = 1; !fate; widening++) {
+        if (widening > MAX_WIDENINGS) return undefined;
+        const box: Box = boxOf(cells);
+        const isNear = (other: Cells): boolean => gapBetween(box, boxOf(other)) <= this.#gap << widening;
+        const near: Cells[] = [...pending, ...clusters.map((cluster) => cluster.cells)].filter(isNear);
+        if (near.length === 0) continue;
+        pending = pending.filter((other) => !isNear(other));
+        clusters = clusters.filter((other) => !isNear(other.cells));
+        cells = inOrder([cells, ...near].flat());
+        fate = this.#recognize(cells, maxPeriod);
+      }
+      clusters.push({ cells, fate });
+    }
+    return clusters;
+  }
+
+  /** The answer never depends on what is remembered, so that a census is the same however it is shared out. */
+  #recognize(cells: Cells, maxPeriod: number): Fate | undefined {
+    const key = hashShape(cells);
+    const known = this.#fates.get(key);
+    if (known && sameShape(known.orbit.frames[0], cells))
+      return known.orbit.frames.length <= maxPeriod ? known : undefined;
+    const orbit = findOrbit(this.#plane, moved(cells, -cells[0].x, -cells[0].y), maxPeriod);
+    if (!orbit) return undefined;
+    if (this.#rememberedCells > MAX_REMEMBERED_CELLS) {
+      this.#fates.clear();
+      this.#rememberedCells = 0;
+    }
+    for (const frame of orbit.frames) this.#rememberedCells += frame.length;
+    const fate = fateOf(orbit);
+    this.#fates.set(key, fate);
+    return fate;
+  }
+}
+
+function fateOf(orbit: Orbit): Fate {
+  const [vx, vy] = [orbit.dx / orbit.frames.length, orbit.dy / orbit.frames.length];
+  const box = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+  for (const [time, frame] of orbit.frames.entries()) {
+    const { left, top, right, bottom } = boxOf(frame);
+    box.left = Math.min(box.left, left - vx * time);
+    box.top = Math.min(box.top, top - vy * time);
+    box.right = Math.max(box.right, right - vx * time);
+    box.bottom = Math.max(box.bottom, bottom - vy * time);
+  }
+  return { orbit, vx, vy, box };
+}
+
+function gapBetween(a: Box, b: Box): number {
+  return Math.max(a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom);
+}
+
+/** The generations until the boxes of two clusters are within `gap` of each other; Infinity if they never are. */
+function timeToMeet(a: Cluster, b: Cluster, gap: number): number {
+  // Half a cell more covers the rounding of velocities.
+  const near = gap + 0.5;
+  const x = a.cells[0].x - b.cells[0].x;
+  const y = a.cells[0].y - b.cells[0].y;
+  // They are close when a has moved, as seen from b, between these distances.
+  const fromX = b.fate.box.left - a.fate.box.right - x - near;
+  const toX = b.fate.box.right - a.fate.box.left - x + near;
+  const fromY = b.fate.box.top - a.fate.box.bottom - y - near;
+  const toY = b.fate.box.bottom - a.fate.box.top - y + near;
+  // At a speed of 0 the divisions give infinities, which rightly mean always or never.
+  const vx = a.fate.vx - b.fate.vx;
+  const vy = a.fate.vy - b.fate.vy;
+  const enter = Math.max(0, Math.min(fromX / vx, toX / vx), Math.min(fromY / vy, toY / vy));
+  const leave = Math.min(Math.max(fromX / vx, toX / vx), Math.max(fromY / vy, toY / vy));
+  return enter <= leave ? enter : Infinity;
+}
+
+/** Where the cells of a cluster are after some generations, or were before. */
+export function clusterAt({ cells, fate }: Cluster, generations: number): Cells {
+  const { frames, dx, dy } = fate.orbit;
+  const laps = Math.floor(generations / frames.length);
+  return moved(frames[generations - laps * frames.length], cells[0].x + laps * dx, cells[0].y + laps * dy);
+}
+
+/** The commonest first, and then in the order of the codes. */
+export function byCount(counts: Readonly<Record<string, number>>): Record<string, number> {
+  return Object.fromEntries(Object.entries(counts).sort(([a, m], [b, n]) => n - m || (a < b ? -1 : 1)));
+}

@@ -1,0 +1,103 @@
+/** What the lab finds, in words. */
+
+import type { Rule } from "../rule/rule.ts";
+import { gcd } from "./arithmetic.ts";
+import type { Identity } from "./identify.ts";
+
+/** What Life's community calls its common objects. They keep their names in other rules that have them. */
+export const COMMON_NAMES: Readonly<Record<string, string | undefined>> = {
+  xs4_33: "block",
+  xs4_252: "tub",
+  xs5_253: "boat",
+  xs6_696: "beehive",
+  xs6_356: "ship",
+  xs6_25a4: "barge",
+  xs6_39c: "aircraft carrier",
+  xs6_bd: "snake",
+  xs7_2596: "loaf",
+  xs7_25ac: "long boat",
+  xs7_178c: "eater 1",
+  xs7_3lo: "long snake",
+  xs8_6996: "pond",
+  xs8_69ic: "mango",
+  xs8_25ak8: "long barge",
+  xs8_35ac: "long ship",
+  xs8_3pm: "shillelagh",
+  xs8_178k8: "tub with tail",
+  xs8_32qk: "hook with tail",
+  xs8_312ko: "canoe",
+  xs8_rr: "bi-block",
+  xs9_31ego: "integral sign",
+  xs9_4aar: "hat",
+  xs9_178ko: "trans-boat with tail",
+  xs10_g8o652z01: "boat-tie",
+  xs11_g8o652z11: "boat tie ship",
+  xs12_g8o653z11: "ship-tie",
+  xs14_g88m952z121: "half-bakery",
+  xs14_69bqic: "paperclip",
+  xs14_g88b96z123: "big S",
+  xs16_g88m996z1221: "bipond",
+  xp2_7: "blinker",
+  xp2_7e: "toad",
+  xp2_318c: "beacon",
+  xp2_2a54: "clock",
+  xp2_s01110szw222: "traffic light",
+  xp3_co9nas0san9oczgoldlo0oldlogz1047210127401: "pulsar",
+  xp4_37bkic: "mold",
+  xp5_idiidiz01w1: "octagon 2",
+  xp8_gk2gb3z11: "figure eight",
+  xp8_g3jgz1ut: "blocker",
+  xp14_j9d0d9j: "tumbler",
+  xp15_4r4z4r4: "pentadecathlon",
+  xp30_w33z8kqrqk8zzzw33: "cis queen bee shuttle",
+  xp30_w33z8kqrqk8zzzx33: "trans queen bee shuttle",
+  xq4_153: "glider",
+  xq4_6frc: "lightweight spaceship",
+  xq4_27dee6: "middleweight spaceship",
+  xq4_27deee6: "heavyweight spaceship",
+};
+
+const MAX_OBJECTS_LISTED = 12;
+
+/** Such as `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`, where c is one cell a generation. */
+export function describeSpeed(dx: number, dy: number, period: number, lattice?: Rule["lattice"]): string {
+  const [far, near] = [Math.abs(dx), Math.abs(dy)].sort((a, b) => b - a);
+  const diagonal = far === near && (lattice !== "hexagonal" || dx === dy);
+  if (near !== 0 && !diagonal) return `(${far},${near})c/${period} oblique`;
+  const [cells, generations] = [far, period].map((part) => part / gcd(far, period));
+  const direction = diagonal && lattice !== "hexagonal" ? "diagonal" : "orthogonal";
+  return `${cells > 1 ? cells : ""}c${generations > 1 ? `/${generations}` : ""} ${direction}`;
+}
+
+/** One line of English. */
+export function describeIdentity(identity: Identity, rule?: Rule): string {
+  if (identity.kind === "settles") {
+    const { generations, period, objects = {} } = identity;
+    const all = Object.entries(objects).map(([code, count]) => `${count} × ${COMMON_NAMES[code] ?? code}`);
+    const rest = all.length > MAX_OBJECTS_LISTED ? ` and ${all.length - MAX_OBJECTS_LISTED} more kinds` : "";
+    const when = generations === 0 ? "Already settled" : `Settles after ${inWords(generations)}`;
+    const how = period === 1 ? "and then stays still" : `with period ${period}`;
+    return `${when}, ${all.length > 0 ? `into ${all.slice(0, MAX_OBJECTS_LISTED).join(", ")}${rest}` : how}`;
+  }
+  if ("generations" in identity) {
+    if (identity.kind === "undecided") return `Undecided after ${inWords(identity.generations)}`;
+    return identity.generations === 0 ? "Empty" : `Dies out after ${inWords(identity.generations)}`;
+  }
+  const { kind, period, dx, dy, apgcode = "" } = identity;
+  const moves = [
+    dx && `${Math.abs(dx)} ${dx > 0 ? "right" : "left"}`,
+    dy && `${Math.abs(dy)} ${dy > 0 ? "down" : "up"}`,
+  ];
+  const what = {
+    "still life": () => "a still life",
+    oscillator: () => `an oscillator of period ${period}`,
+    spaceship: () =>
+      `a spaceship of period ${period}, moving at ${describeSpeed(dx, dy, period, rule?.lattice)} (${moves.filter(Boolean).join(", ")})`,
+  }[kind]();
+  const line = COMMON_NAMES[apgcode] ? `${COMMON_NAMES[apgcode]}: ${what}` : what;
+  return line[0].toUpperCase() + line.slice(1);
+}
+
+function inWords(generations: number): string {
+  return `${generations} generation${generations === 1 ? "" : "s"}`;
+}

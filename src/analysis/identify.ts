@@ -1,0 +1,208 @@
+/**
+ * What a pattern is, or becomes. Each generation is compared with the start, and with a landmark that moves up at
+ * every power of two (Brent's way of finding a cycle). A pattern that sends out ships never comes again as a whole,
+ * so at each landmark it is also tried as ash. Once the end is known, a binary search finds when it began.
+ */
+
+import { CellwrightError, checkInteger } from "../core/errors.ts";
+import type { Pattern } from "../core/pattern.ts";
+import { INFINITE, type Topology } from "../core/topology.ts";
+import { World } from "../engine/world.ts";
+import { fillsEmptySpace } from "../rule/evaluate.ts";
+import { reachOf } from "../rule/neighborhood.ts";
+import type { Offset, Rule } from "../rule/rule.ts";
+import { lcm } from "./arithmetic.ts";
+import { byCount, type Cluster, clusterAt, Separator } from "./ash.ts";
+import { type Cells, cellsOf, inOrder, sameCells } from "./cells.ts";
+import { checkDeterministic, planeFor } from "./orbit.ts";
+import { shiftBetween, unwrapped } from "./recurrence.ts";
+
+export const IDENTIFY_GENERATIONS = 100_000;
+export const IDENTIFY_SECONDS = 10;
+export const MAX_IDENTIFY_GENERATIONS = 1e9;
+const MAX_POPULATION = 2 ** 20;
+const MAX_SPAN = 2 ** 24;
+/** A larger pattern is not taken apart into objects. */
+const MAX_ASH_POPULATION = 2 ** 15;
+
+export interface IdentifyOptions {
+  /** Default: the infinite plane. */
+  readonly topology?: Topology;
+  /** The pattern's own generation, which matters to rules that alternate, such as those with B0. */
+  readonly generation?: number | bigint;
+  /** How many generations to try. Default 100,000. */
+  readonly generations?: number;
+  /** About how long to try. Default 10. */
+  readonly seconds?: number;
+}
+
+export type Identity =
+  | {
+      readonly kind: "still life" | "oscillator" | "spaceship";
+      readonly period: number;
+      /** The displacement in one period, right and down. */
+      readonly dx: number;
+      readonly dy: number;
+      /** Absent if the object is too large for one, or needs its finite world. */
+      readonly apgcode?: string;
+    }
+  | {
+      readonly kind: "settles";
+      readonly generations: number;
+      /** The period of all that is left, each ship taken where it is. */
+      readonly period: number;
+      /** What is left, as counts by apgcode. Absent in a finite world, and for very large patterns. */
+      readonly objects?: Readonly<Record<string, number>>;
+    }
+  | { readonly kind: "dies out" | "undecided"; readonly generations: number };
+
+export function identify(rule: Rule, pattern: Pattern, options: IdentifyOptions = {}): Identity {
+  const { topology = INFINITE, generation = 0, seconds = IDENTIFY_SECONDS } = options;
+  const limit = checkInteger("generations", options.generations ?? IDENTIFY_GENERATIONS, 1, MAX_IDENTIFY_GENERATIONS);
+  if (!(seconds > 0)) throw new CellwrightError(`seconds must be more than 0, not ${seconds}`);
+  checkDeterministic(rule, "identifying a pattern");
+  return new Inquiry(rule, nearOrigin(pattern, topology), topology, generation).run(limit, seconds);
+}
+
+function nearOrigin(pattern: Pattern, { width, height }: Topology): Pattern {
+  const { bounds, population } = pattern;
+  if (!bounds) return pattern;
+  if (population > MAX_POPULATION)
+    throw new CellwrightError(`a pattern of ${population} cells is too large to identify; the limit is 2^20`);
+  if (bounds.width > MAX_SPAN || bounds.height > MAX_SPAN)
+    throw new CellwrightError(
+      `a pattern that spans ${bounds.width} × ${bounds.height} is too wide to identify; the limit is 2^24`,
+    );
+  return pattern.translate(width === Infinity ? -bounds.x : 0, height === Infinity ? -bounds.y : 0);
+}
+
+/** A generation as it is compared with others; `time` counts from the start. */
+interface Landmark {
+  readonly time: number;
+  readonly outline: string;
+  readonly cells: Cells;
+}
+
+class Inquiry {
+  readonly #world: World;
+  readonly #start: Pattern;
+  readonly #phases: number;
+  readonly #firstPhase: number;
+  readonly #reach: number;
+  #separator: Separator | undefined;
+
+  constructor(rule: Rule, start: Pattern, topology: Topology, generation: number | bigint) {
+    this.#world = topology.edges === "infinite" ? planeFor(rule) : new World({ rule, topology, threads: 1 });
+    this.#world.load(start, generation);
+    this.#start = start;
+    this.#phases = rule.phases.length;
+    this.#firstPhase = Number(this.#world.generation % BigInt(this.#phases));
+    this.#reach = Math.max(...Object.values(reachOf(rule.neighbors)));
+    this.#goTo(0);
+  }
+
+  run(limit: number, seconds: number): Identity {
+    const world = this.#world;
+    const deadline = performance.now() + 1000 * seconds;
+    const emptyForGood = !fillsEmptySpace(world.rule);
+    const landmarks: Landmark[] = [];
+    for (let time = 0, nextLandmark = 0; ; time++, world.step(1)) {
+      const { counts } = world;
+      const population = Number(counts.reduce((sum, count) => sum + count));
+      if (population === 0 && emptyForGood) return { kind: "dies out", generations: time };
+      if (population > MAX_POPULATION) return { kind: "undecided", generations: time };
+
+      const outline = `${(this.#firstPhase + time) % this.#phases} ${counts}`;
+      let cells: Cells | undefined;
+      for (const landmark of landmarks.filter((other) => other.outline === outline)) {
+        cells ??= this.#cells();
+        const shift = this.#shift(landmark.cells, cells, time - landmark.time);
+        if (shift) return this.#repeats(landmark.time, time - landmark.time, shift);
+      }
+      const isLast = time >= limit || performance.now() > deadline;
+      if (time === 0 || isLast || (time >= nextLandmark && (this.#firstPhase + time) % this.#phases === 0)) {
+        landmarks[time === 0 ? 0 : 1] = { time, outline, cells: cells ?? this.#cells() };
+        nextLandmark = Math.max(16, 2 * time);
+        const clusters = time > 0 ? this.#ash(Math.max(32, time >> 3)) : undefined;
+        const [first] = clusters ?? [];
+        if (clusters?.some(({ fate }) => fate.vx !== first.fate.vx || fate.vy !== first.fate.vy))
+          return this.#driftsApart(time, clusters);
+      }
+      if (isLast) return { kind: "undecided", generations: time };
+    }
+  }
+
+  /** The whole world is known to repeat from `time` on. */
+  #repeats(time: number, period: number, [dx, dy]: Offset): Identity {
+    const generations = this.#firstTime(time, () => {
+      const before = this.#cells();
+      this.#world.step(period);
+      return this.#shift(before, this.#cells(), period) !== undefined;
+    });
+    this.#goTo(generations + ((this.#phases - ((this.#firstPhase + generations) % this.#phases)) % this.#phases));
+    if (generations > 0) {
+      if (period === 1 && this.#world.population === 0n) return { kind: "dies out", generations };
+      const clusters = this.#ash(period);
+      return { kind: "settles", generations, period, ...(clusters && { objects: this.#count(clusters) }) };
+    }
+    const kind = dx || dy ? "spaceship" : period > 1 ? "oscillator" : "still life";
+    const cells = this.#cells();
+    const fitsPlane = cells.length > 0 && !fillsEmptySpace(this.#world.rule);
+    const apgcode = fitsPlane ? this.#objects.nameWhole(unwrapped(cells, this.#world.topology), period) : undefined;
+    return { kind, period, dx, dy, ...(apgcode?.startsWith("x") && { apgcode }) };
+  }
+
+  /** The world at `time` is these clusters. It settled when it first was what they were, run backwards. */
+  #driftsApart(time: number, clusters: readonly Cluster[]): Identity {
+    const generations = this.#firstTime(time, (earlier) =>
+      sameCells(this.#cells(), inOrder(clusters.flatMap((cluster) => clusterAt(cluster, earlier - time)))),
+    );
+    const periods = clusters.map(({ fate }) => fate.orbit.frames.length);
+    return { kind: "settles", generations, period: periods.reduce(lcm), objects: this.#count(clusters) };
+  }
+
+  /** The first time from which something holds, given that it does at `high`. It is asked with the world there. */
+  #firstTime(high: number, holds: (time: number) => boolean): number {
+    let known = { time: 0, pattern: this.#start };
+    for (let low = 0; low < high; ) {
+      const time = Math.floor((low + high) / 2);
+      this.#goTo(time, known);
+      const pattern = this.#world.snapshot();
+      if (holds(time)) high = time;
+      else [low, known] = [time + 1, { time, pattern }];
+    }
+    return high;
+  }
+
+  #goTo(time: number, from = { time: 0, pattern: this.#start }): void {
+    this.#world.load(from.pattern, this.#firstPhase + from.time);
+    this.#world.step(time - from.time);
+  }
+
+  #cells(): Cells {
+    return cellsOf(this.#world.snapshot());
+  }
+
+  #shift(before: Cells, after: Cells, generations: number): Offset | undefined {
+    return shiftBetween(before, after, this.#world.topology, generations * this.#reach);
+  }
+
+  get #objects(): Separator {
+    this.#separator ??= new Separator(this.#world.rule);
+    return this.#separator;
+  }
+
+  #ash(maxPeriod: number): readonly Cluster[] | undefined {
+    const { topology, population, generation } = this.#world;
+    if (topology.edges !== "infinite" || population > MAX_ASH_POPULATION || generation % BigInt(this.#phases))
+      return undefined;
+    return this.#objects.separate(this.#cells(), maxPeriod).clusters;
+  }
+
+  #count(clusters: readonly Cluster[]): Record<string, number> {
+    const counts: Record<string, number> = {};
+    for (const code of clusters.flatMap((cluster) => this.#objects.objectsIn(cluster)))
+      counts[code] = (counts[code] ?? 0) + 1;
+    return byCount(counts);
+  }
+}

@@ -1,0 +1,105 @@
+/** Following something that repeats, and naming it. */
+
+import { CellwrightError } from "../core/errors.ts";
+import { World } from "../engine/world.ts";
+import { encodeApgcodeBody } from "../format/apgcode.ts";
+import { isRandom } from "../rule/evaluate.ts";
+import type { Rule } from "../rule/rule.ts";
+import { type Box, boxOf, type Cells, cellsOf, inOrder, patternOf, sameShape } from "./cells.ts";
+import type { Orientation } from "./symmetry.ts";
+
+/** One period of something that repeats. */
+export interface Orbit {
+  /** The cells in each generation. The first frame falls on the rule's first phase. */
+  readonly frames: readonly Cells[];
+  /** How far the first frame has moved when it comes again. */
+  readonly dx: number;
+  readonly dy: number;
+}
+
+/** The cells of all frames of an orbit together. */
+const MAX_ORBIT_CELLS = 2 ** 21;
+/** An object has no apgcode if the box of a frame is larger than this, or all its boxes are 256 times as large. */
+const MAX_CODED_AREA = 2 ** 16;
+
+export function checkDeterministic(rule: Rule, purpose: string): void {
+  if (rule?.phases && isRandom(rule))
+    throw new CellwrightError(`${purpose} needs a rule without chance: under ${rule.name}, nothing is sure to repeat`);
+}
+
+/** The infinite plane, on the engine that is best at small steps and sparse cells, if that can run the rule. */
+export function planeFor(rule: Rule): World {
+  try {
+    return new World({ rule, engine: "tiled", threads: 1 });
+  } catch (error) {
+    if (error instanceof CellwrightError) return new World({ rule, threads: 1 });
+    throw error;
+  }
+}
+
+/** The orbit of cells that are alone on a plane, if they come again within `maxPeriod` generations. */
+export function findOrbit(plane: World, cells: Cells, maxPeriod: number): Orbit | undefined {
+  const pattern = patternOf(cells);
+  const phases = plane.rule.phases.length;
+  plane.load(pattern);
+  for (let period = phases, total = cells.length; period <= maxPeriod; period += phases) {
+    plane.step(phases);
+    const population = Number(plane.population);
+    if (population === 0 || population > 32 * cells.length + 256 || total > MAX_ORBIT_CELLS) return undefined;
+    total += population * phases;
+    const again = population === cells.length ? cellsOf(plane.snapshot()) : [];
+    if (!sameShape(cells, again)) continue;
+    const frames = [cells];
+    if (period > 1) plane.load(pattern);
+    while (frames.length < period) {
+      plane.step(1);
+      frames.push(cellsOf(plane.snapshot()));
+    }
+    return { frames, dx: again[0].x - cells[0].x, dy: again[0].y - cells[0].y };
+  }
+  return undefined;
+}
+
+/** An orbit cut down to its least period. */
+export function shortest(orbit: Orbit, phases: number): Orbit {
+  const { frames } = orbit;
+  const period = frames.findIndex((frame, i) => i > 0 && i % phases === 0 && sameShape(frame, frames[0]));
+  if (period < 0) return orbit;
+  const [first, again] = [frames[0][0], frames[period][0]];
+  return { frames: frames.slice(0, period), dx: again.x - first.x, dy: again.y - first.y };
+}
+
+/** Catagolue's code, or for an object too large for one its kind alone, such as `ov_p2`. */
+export function apgcodeOf({ frames, dx, dy }: Orbit, phases: number, symmetries: readonly Orientation[]): string {
+  const kind = dx || dy ? `q${frames.length}` : frames.length > 1 ? `p${frames.length}` : `s${frames[0].length}`;
+  // Only these frames are the object when opened at generation 0.
+  const starts = frames.filter((_, i) => i % phases === 0);
+  const area = starts.map(boxOf).reduce((most, box) => Math.max(most, areaOf(box)), 0);
+  if (area > MAX_CODED_AREA || area * starts.length > 256 * MAX_CODED_AREA) return `ov_${kind}`;
+  const bodies = starts.flatMap((frame) => symmetries.map((orient) => bodyOf(frame, orient)));
+  const precedes = (a: string, b: string): boolean => a.length < b.length || (a.length === b.length && a < b);
+  return `x${kind}_${bodies.reduce((best, body) => (precedes(body, best) ? body : best))}`;
+}
+
+function areaOf({ left, top, right, bottom }: Box): number {
+  return (right - left + 1) * (bottom - top + 1);
+}
+
+/** With many states there is a body for each bit of the state, lowest first. */
+function bodyOf(frame: Cells, orient: Orientation): string {
+  const cells = inOrder(
+    frame.map((cell) => {
+      const [x, y] = orient(cell.x, cell.y);
+      return { x, y, state: cell.state };
+    }),
+  );
+  const { left, top, right, bottom } = boxOf(cells);
+  const size = { width: right - left + 1, height: bottom - top + 1 };
+  const bodies: string[] = [];
+  for (let bit = 0; cells.some(({ state }) => state >> bit); bit++) {
+    const plane = new Uint8Array(size.width * size.height);
+    for (const { x, y, state } of cells) plane[(y - top) * size.width + x - left] = (state >> bit) & 1;
+    bodies.push(encodeApgcodeBody(plane, size));
+  }
+  return bodies.join("_");
+}

@@ -1,0 +1,208 @@
+/** Running a rule for every combination of some parameters and densities. */
+
+import { CellwrightError, checkInteger, type Warn } from "../core/errors.ts";
+import type { Size } from "../core/geometry.ts";
+import { MAX_SEED } from "../core/limits.ts";
+import { hash } from "../core/random.ts";
+import type { Params, RuleSource, Scene } from "../core/scene.ts";
+import type { Edges } from "../core/topology.ts";
+import { readCellwright, writeCellwright } from "../format/cellwright.ts";
+import { csvRow } from "../format/csv.ts";
+import type { Rule } from "../rule/rule.ts";
+import { openScene, Session } from "../scene/open.ts";
+import { LIFE, resolveRule } from "../scene/resolve.ts";
+import { stageScene } from "../scene/stage.ts";
+import { checkParams } from "../script/parameters.ts";
+import { carryOut, type LabOptions, type Plan, type Span } from "./plan.ts";
+
+export const MAX_SWEEP_RUNS = 1_000_000;
+export const MAX_RUNS_PER_JOB = 32;
+/** About how many cells a job should step. */
+const WORK_PER_JOB = 2 ** 28;
+
+type Values = readonly Params[string][];
+
+export interface SweepOptions extends LabOptions {
+  /** The start, the rule and the parameters that stay fixed. Without cells, a script makes its own start. */
+  readonly scene?: Scene;
+  /** In place of the scene's. A `Rule` value, or a function that makes one, runs on this thread. */
+  readonly rule?: string | RuleSource | Rule | ((params: Params) => Rule);
+  readonly size?: Size;
+  readonly edges?: Edges;
+  /** The values to try, by parameter. */
+  readonly params?: Readonly<Record<string, Values>>;
+  /** Start from soups of these densities. */
+  readonly densities?: readonly number[];
+  /** The runs for each combination. Default 1. */
+  readonly repeats?: number;
+  /** Default 100. */
+  readonly generations?: number;
+  /** What the seeds of the runs come from. Default: the scene's, else 0. */
+  readonly seed?: number;
+}
+
+/** One run: what it was given, and how it ended. */
+export interface SweepRow {
+  /** Its place in the sweep, from 1. */
+  readonly run: number;
+  readonly params: Params;
+  readonly density?: number;
+  /** From 1. */
+  readonly repeat: number;
+  readonly seed: number;
+  readonly generation: number;
+  readonly population: number;
+  /** Whether a script ended the run. */
+  readonly finished: boolean;
+  /** The number of cells in each of the rule's states. The entry for state 0 is always 0. */
+  readonly counts: readonly number[];
+}
+
+interface Design {
+  readonly size?: Size;
+  readonly edges?: Edges;
+  /** The first changes slowest. */
+  readonly axes: readonly (readonly [name: string, values: Values])[];
+  readonly densities?: readonly number[];
+  readonly repeats: number;
+  readonly generations: number;
+  readonly seed: number;
+}
+
+export interface SweepStudy extends Design {
+  readonly kind: "sweep";
+  readonly rule: RuleSource;
+  /** The start, as the text of a `.cellwright` file. */
+  readonly scene: string;
+}
+
+export async function sweep(options: SweepOptions): Promise<SweepRow[]> {
+  const { scene = {}, size, edges, densities, repeats = 1, generations = 100, warn } = options;
+  const { rule = scene.rule ?? LIFE, seed = scene.seed ?? 0 } = options;
+  const design = { size, edges, axes: Object.entries(options.params ?? {}), densities, repeats, generations, seed };
+  const given = typeof rule === "string" ? { name: rule } : rule;
+  const { pattern, topology, generation, params } = scene;
+  const start = { pattern, topology, generation, params };
+  const plan =
+    typeof given === "function" || "phases" in given
+      ? planWithRule(design, start, given)
+      : await planSweep({ kind: "sweep", rule: given, scene: writeCellwright(start), ...design }, warn);
+  return (await carryOut(plan, options)).sort((a, b) => a.run - b.run);
+}
+
+export async function planSweep(wanted: SweepStudy, warn?: Warn): Promise<Plan<SweepRow[]>> {
+  countRuns(wanted);
+  const scene = { ...readCellwright(wanted.scene), rule: wanted.rule, replay: undefined };
+  const resolved = await resolveRule(scene.rule, { params: scene.params, warn });
+  const { source, script } = resolved;
+  if (!script && wanted.axes.length > 0)
+    throw new CellwrightError(`unknown parameter ${wanted.axes[0][0]}: ${source.name} has no parameters`);
+  // Every value is checked before any run, and text becomes the parameter's kind.
+  const checked = (name: string, values: Values): Values =>
+    values.map((value) => checkParams(script?.parameters ?? [], { [name]: value })[name]);
+  const study = { ...wanted, axes: wanted.axes.map(([name, values]) => [name, checked(name, values)] as const) };
+  const { size, edges, densities, generations } = study;
+  const { area } = stageScene(scene, resolved, { size, edges, soup: densities?.[0] });
+  const work = area.width * area.height * generations * (script?.type === "GRID" ? 256 : 1);
+  const plan = planFor(study, work, async ({ params, seed, density }) => {
+    const settings = { ...scene, params: { ...scene.params, ...params }, seed };
+    const options = { size, edges, soup: density, threads: 1 };
+    // Only a script can depend on the seed or the parameters; any other rule need not be read again.
+    return script ? openScene(settings, options) : new Session(settings, resolved, options);
+  });
+  return { ...plan, study };
+}
+
+function planWithRule(design: Design, scene: Scene, given: Rule | ((params: Params) => Rule)): Plan<SweepRow[]> {
+  const { size, edges, axes } = design;
+  if (typeof given !== "function" && axes.length > 0)
+    throw new CellwrightError("to sweep parameters, give a function from their values to a rule");
+  let last: { settings: string; rule: Rule } | undefined;
+  return planFor(design, WORK_PER_JOB, async ({ params, seed, density }) => {
+    const settings = JSON.stringify(params);
+    if (last?.settings !== settings)
+      last = { settings, rule: typeof given === "function" ? given({ ...scene.params, ...params }) : given };
+    const resolved = { source: { name: last.rule.name }, rule: last.rule };
+    return new Session({ ...scene, seed }, resolved, { size, edges, soup: density, threads: 1 });
+  });
+}
+
+type Run = Pick<SweepRow, "run" | "params" | "density" | "repeat" | "seed">;
+
+function planFor(design: Design, workPerRun: number, open: (run: Run) => Promise<Session>): Plan<SweepRow[]> {
+  const total = countRuns(design);
+  return {
+    total,
+    runsPerJob: Math.max(1, Math.floor(Math.min(MAX_RUNS_PER_JOB, total / 32, WORK_PER_JOB / workPerRun))),
+    nothing: [],
+    merge(rows, more) {
+      rows.push(...more);
+      return rows;
+    },
+    async run({ start, count }: Span) {
+      const rows: SweepRow[] = [];
+      for (let index = start; index < start + count; index++) {
+        const run = runAt(design, index);
+        const { world, rule, script } = await open(run);
+        world.step(design.generations);
+        const present = world.counts;
+        const length = Math.max(present.length, (rule ?? script)?.states ?? 0);
+        const counts = Array.from({ length }, (_, state) => Number(present[state] ?? 0));
+        const [generation, population] = [Number(world.generation), Number(world.population)];
+        rows.push({ ...run, generation, population, finished: world.finished, counts });
+      }
+      return rows;
+    },
+  };
+}
+
+function countRuns({ axes, densities, repeats, generations, seed }: Design): number {
+  checkInteger("generations", generations, 0, Number.MAX_SAFE_INTEGER);
+  checkInteger("the seed", seed, 0, MAX_SEED);
+  let total = checkInteger("repeats", repeats, 1, MAX_SWEEP_RUNS);
+  for (const [name, values] of densities ? [...axes, ["densities", densities] as const] : axes) {
+    if (!Array.isArray(values) || values.length === 0) throw new CellwrightError(`${name} needs a list of values`);
+    total *= values.length;
+  }
+  for (const density of densities ?? [])
+    if (!(density >= 0 && density <= 1)) throw new CellwrightError(`a density must be from 0 to 1, not ${density}`);
+  if (total > MAX_SWEEP_RUNS)
+    throw new CellwrightError(`a sweep of ${total} runs is too large; the limit is ${MAX_SWEEP_RUNS}`);
+  return total;
+}
+
+/** The index is read as a number whose digits are the axes, the density and the repeat. */
+function runAt({ axes, densities, repeats, seed }: Design, index: number): Run {
+  let rest = Math.floor(index / repeats);
+  const take = <T>(values: readonly T[]): T => {
+    const value = values[rest % values.length];
+    rest = Math.floor(rest / values.length);
+    return value;
+  };
+  const density = densities && { density: take(densities) };
+  const params = axes.toReversed().map(([name, values]) => [name, take(values)]);
+  return {
+    run: index + 1,
+    params: Object.fromEntries(params.reverse()),
+    ...density,
+    repeat: (index % repeats) + 1,
+    seed: hash(seed) + index,
+  };
+}
+
+/** The lines of a tidy CSV file, with their line ends. */
+export function* sweepCsv(rows: readonly SweepRow[]): Generator<string> {
+  const names = Object.keys(rows[0]?.params ?? {});
+  const states = rows.reduce((most, { counts }) => Math.max(most, counts.length), 1);
+  const live = Array.from({ length: states - 1 }, (_, i) => i + 1);
+  const settings = (["density", "repeat", "seed"] as const).filter(
+    (field) => field !== "density" || rows[0]?.density !== undefined,
+  );
+  const fields = [...settings, "generation", "population", "finished"] as const;
+  const own = ["run", ...fields, ...live.map((state) => `state_${state}`)];
+  yield csvRow(["run", ...names.map((name) => (own.includes(name) ? `param_${name}` : name)), ...own.slice(1)]);
+  for (const row of rows) {
+    const counts = live.map((state) => row.counts[state] ?? 0);
+    yield csvRow([row.run, ...names.map((name) => row.params[name]), ...fields.map((field) => row[field]), ...counts]);
+  }
+}

@@ -1,0 +1,40 @@
+import type { Command } from "commander";
+import { describeIdentity } from "../analysis/describe.ts";
+import { IDENTIFY_GENERATIONS, IDENTIFY_SECONDS, identify, MAX_IDENTIFY_GENERATIONS } from "../analysis/identify.ts";
+import { CellwrightError, inFile } from "../core/errors.ts";
+import { openScene } from "../scene/open.ts";
+import { readInput } from "./input.ts";
+import { addRuleOptions, addWorldOptions, examples, integer, type RuleFlags, type WorldFlags } from "./options.ts";
+import { print, printJson, warn } from "./terminal.ts";
+
+interface Flags extends RuleFlags, WorldFlags {
+  readonly gens: number;
+  readonly seconds: number;
+  readonly json?: boolean;
+}
+
+export function define(command: Command): void {
+  addWorldOptions(addRuleOptions(command))
+    .argument("<file>", "a pattern or world file, a library name, an apgcode, or - for standard input")
+    .option("--gens <n>", "how many generations to try", integer(1, MAX_IDENTIFY_GENERATIONS), IDENTIFY_GENERATIONS)
+    .option("--seconds <n>", "about how long to try", integer(1, 1e6), IDENTIFY_SECONDS)
+    .option("--json", "print one JSON object")
+    .action(run);
+  examples(command, [
+    "cellwright identify glider",
+    "cellwright identify xp15_4r4z4r4 --json",
+    "cellwright identify ship.rle --rule B36/S23",
+  ]);
+}
+
+async function run(file: string, flags: Flags): Promise<void> {
+  const { size, edges, gens: generations, seconds } = flags;
+  const { world, rule, source } = await openScene(await readInput(file, flags), { size, edges, threads: 1, warn });
+  if (!rule) throw new CellwrightError("identifying needs a rule, and this is a GRID script", { file: source.name });
+  const options = { topology: world.topology, generation: world.generation, generations, seconds };
+  const identity = inFile(file === "-" ? "standard input" : file, () => identify(rule, world.snapshot(), options));
+  if (flags.json) return printJson(identity);
+  print(describeIdentity(identity, rule));
+  if ("apgcode" in identity) print(`apgcode: ${identity.apgcode}`);
+  if (identity.kind === "undecided") print("It may grow for ever. To look further, raise --gens and --seconds.");
+}

@@ -1,0 +1,56 @@
+/** Does jobs from the queue. They run on other threads, so that this one is free to keep their locks. */
+
+import { once } from "node:events";
+import { Worker } from "bullmq";
+import type { Warn } from "../core/errors.ts";
+import { checkJob } from "./job-schema.ts";
+import { Pool } from "./pool.ts";
+import { connect, QUEUE_NAME } from "./queue.ts";
+
+/** A dead worker's job is retaken when its lock has run out and two checks have seen that: within 10 seconds. */
+const LOCK_MILLISECONDS = 6000;
+const CHECK_MILLISECONDS = 2000;
+/** A job that has lost this many workers is taken to be the cause, and fails. */
+const MAX_LOST_WORKERS = 10;
+
+export interface WorkerOptions {
+  readonly queue: string;
+  readonly threads: number;
+  /** A job that takes longer fails. */
+  readonly jobSeconds: number;
+  /** Stops the worker, once the jobs that it has are done. */
+  readonly signal: AbortSignal;
+  readonly onReady: (address: string) => void;
+  readonly warn: Warn;
+}
+
+/** Returns how many jobs it did. */
+export async function work({ queue, threads, jobSeconds, signal, onReady, warn }: WorkerOptions): Promise<number> {
+  const { redis, address, explain } = await connect(queue, warn);
+  const pool = new Pool();
+  const worker = new Worker(QUEUE_NAME, async ({ data }) => pool.run(checkJob(data), jobSeconds), {
+    connection: redis,
+    concurrency: threads,
+    lockDuration: LOCK_MILLISECONDS,
+    stalledInterval: CHECK_MILLISECONDS,
+    maxStalledCount: MAX_LOST_WORKERS,
+    runRetryDelay: 1000,
+  });
+  let done = 0;
+  let lastRefusal = "";
+  worker.on("completed", () => done++);
+  worker.on("failed", (_, error) => warn(`a job failed: ${error.message}`));
+  worker.on("error", (error) => {
+    // The connection reports outages. A lock lost in one only means that the job is done again.
+    if (error.name !== "ReplyError" || error.message === lastRefusal) return;
+    lastRefusal = error.message;
+    warn(`Redis at ${address} refused a command: ${explain(error)}`);
+  });
+  await worker.waitUntilReady();
+  onReady(address);
+  if (!signal.aborted) await once(signal, "abort");
+  await worker.close(redis.status !== "ready");
+  redis.disconnect();
+  await pool.close();
+  return done;
+}

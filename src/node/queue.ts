@@ -1,0 +1,74 @@
+/** The connection that submitters and workers share. Its URL may hold a password, so no message repeats it. */
+
+import { Redis } from "ioredis";
+import { CellwrightError, type Warn } from "../core/errors.ts";
+
+export const QUEUE_NAME = "cellwright";
+const CONNECT_MILLISECONDS = 4000;
+const RETRY_MILLISECONDS = 500;
+
+export interface Connection {
+  readonly redis: Redis;
+  /** The host and port, fit to show. */
+  readonly address: string;
+  /** What went wrong, without the password. */
+  explain(error: unknown): string;
+}
+
+/** Fails within seconds if Redis is not there. Once connected, it waits out any outage. */
+export async function connect(url: string, warn?: Warn): Promise<Connection> {
+  const { address, secrets } = readUrl(url);
+  const explain = (error: unknown): string => {
+    const { message, code } = error as NodeJS.ErrnoException;
+    if (code === "ECONNREFUSED") return "nothing is listening there";
+    if (/^(NOAUTH|WRONGPASS)/.test(message)) return "the user name or password is missing or wrong";
+    return secrets.reduce((text, secret) => text.replaceAll(secret, "***"), message || String(code));
+  };
+  const redis = new Redis(url, {
+    lazyConnect: true,
+    maxRetriesPerRequest: null,
+    connectTimeout: CONNECT_MILLISECONDS,
+    disconnectTimeout: 100,
+    retryStrategy: () => RETRY_MILLISECONDS,
+  });
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    await new Promise((resolve, reject) => {
+      timer = setTimeout(reject, CONNECT_MILLISECONDS, new Error("it does not answer"));
+      redis.on("error", reject);
+      redis
+        .connect()
+        .then(() => redis.ping())
+        .then(resolve, reject);
+    });
+  } catch (error) {
+    redis.disconnect();
+    throw new CellwrightError(`cannot reach Redis at ${address}: ${explain(error)}`);
+  } finally {
+    clearTimeout(timer);
+  }
+  let lost = false;
+  redis.on("reconnecting", () => {
+    if (!lost) warn?.(`lost Redis at ${address}; waiting for it to come back`);
+    lost = true;
+  });
+  redis.on("ready", () => {
+    if (lost) warn?.(`Redis at ${address} is back`);
+    lost = false;
+  });
+  return { redis, address, explain };
+}
+
+function readUrl(text: string): { address: string; secrets: string[] } {
+  try {
+    const { protocol, hostname, port, pathname, password, searchParams, hash } = new URL(text);
+    // An unescaped / or # in a password would leave a part of it in the place of the port.
+    if (/^rediss?:$/.test(protocol) && hostname && /^\/?\d*$/.test(pathname) && !hash && !/\?.*@/.test(text)) {
+      const secrets = [password, decodeURIComponent(password), searchParams.get("password") ?? ""].filter(Boolean);
+      return { address: `${hostname}:${port || 6379}`, secrets };
+    }
+  } catch {}
+  throw new CellwrightError(
+    "a queue is written redis://HOST:PORT or redis://:PASSWORD@HOST:PORT, with any / ? # or % in the password percent-encoded",
+  );
+}

@@ -1,0 +1,129 @@
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Queue, QueueEvents } from "bullmq";
+import { Redis } from "ioredis";
+import { expect, onTestFinished, test } from "vitest";
+import { describeWith } from "../programs.js";
+import { freePort, launch, outputOf, start, temporaryFolder, until } from "./processes.js";
+
+const PASSWORD = "open-sesame";
+const CENSUS = "census --soups 2500 --seed 3 --json";
+let localCensus;
+const expectedCensus = () => (localCensus ??= outputOf(CENSUS));
+
+test("an unreachable Redis is an error that does not show the password", async () => {
+  const port = await freePort();
+  for (const command of ["census", "worker"]) {
+    const { code, stderr } = await start(`${command} --queue redis://:${PASSWORD}@127.0.0.1:${port}`).ended;
+    expect([code, stderr]).toEqual([1, `error: cannot reach Redis at 127.0.0.1:${port}: nothing is listening there\n`]);
+  }
+  const { code, stderr } = await start(`census --queue redis://:${PASSWORD}/x@127.0.0.1:${port}`).ended;
+  expect([code, stderr.includes(PASSWORD)]).toEqual([1, false]);
+});
+
+describeWith("redis-server", "through a queue", (program) => {
+  async function startRedis({ persistent = false } = {}) {
+    const [port, folder] = [await freePort(), temporaryFolder()];
+    const url = `redis://:${PASSWORD}@127.0.0.1:${port}`;
+    const settings = {
+      port,
+      bind: "127.0.0.1",
+      dir: folder,
+      requirepass: PASSWORD,
+      save: "",
+      appendonly: persistent ? "yes" : "no",
+    };
+    const boot = async () => {
+      const server = launch(
+        program,
+        Object.entries(settings).flatMap(([name, value]) => [`--${name}`, String(value)]),
+      );
+      await until(() => /ready to accept/i.test(server.stdout));
+      return server;
+    };
+    const server = await boot();
+    const connection = new Redis(url, { maxRetriesPerRequest: null }).on("error", () => {});
+    const queue = new Queue("cellwright", { connection }).on("error", () => {});
+    onTestFinished(() => connection.disconnect());
+    const worker = async (flags = "--threads 1") => {
+      const running = start(`worker --queue ${url} ${flags}`, folder);
+      await until(() => running.stderr.includes("ready"));
+      return running;
+    };
+    return { url, folder, server, boot, connection, queue, worker };
+  }
+
+  test("with no worker it says so and waits, and then gives the local results", async () => {
+    const { url, worker } = await startRedis();
+    const submitter = start(`${CENSUS} --queue ${url}`);
+    await until(() => submitter.stderr.includes("no worker is attached"));
+    await Promise.all([worker(), worker("--threads 2")]);
+    expect(await submitter.ended).toMatchObject({ code: 0, stdout: await expectedCensus() });
+    expect(submitter.stderr).not.toContain(PASSWORD);
+    const sweep = "sweep percolation --size 16x16 --param p=0.5,0.6 --repeats 5";
+    expect(await outputOf(`${sweep} --queue ${url}`)).toBe(await outputOf(sweep));
+    const refused = await start(`census --queue ${url.replace(PASSWORD, "wrong-one")}`).ended;
+    expect(refused).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/^error: .*password is missing or wrong\n$/),
+    });
+  });
+
+  test("the job of a killed worker is retaken", async () => {
+    const { url, queue, worker } = await startRedis();
+    const doomed = await worker("--threads 2");
+    const submitter = start(`${CENSUS} --queue ${url}`);
+    await until(async () => (await queue.getActiveCount()) === 2);
+    await doomed.kill();
+    await worker();
+    expect(await submitter.ended).toMatchObject({ code: 0, stdout: await expectedCensus() });
+    expect((await queue.getCompleted()).some((job) => job.stalledCounter > 0)).toBe(true);
+  });
+
+  test.each([false, true])("a restart of Redis loses nothing (persistent: %s)", async (persistent) => {
+    const { url, queue, server, boot, worker } = await startRedis({ persistent });
+    await worker();
+    const submitter = start(`${CENSUS} --queue ${url}`);
+    await until(async () => (await queue.getCompletedCount()) > 0);
+    await server.kill();
+    await until(() => submitter.stderr.includes("lost Redis"));
+    await boot();
+    expect(await submitter.ended).toMatchObject({ code: 0, stdout: await expectedCensus() });
+  });
+
+  test("a restarted submitter has no job done twice", async () => {
+    const { url, folder, connection, worker } = await startRedis();
+    await worker();
+    const line = `${CENSUS} --queue ${url} --checkpoint saved.json`;
+    const first = start(line, folder);
+    await until(() => existsSync(join(folder, "saved.json")));
+    expect((await first.kill()).stdout).toBe("");
+    expect(await outputOf(line, folder)).toBe(await expectedCensus());
+    const events = await connection.xrange("bull:cellwright:events", "-", "+");
+    expect(events.filter(([, fields]) => fields[1] === "completed")).toHaveLength(25);
+  });
+
+  test("a worker refuses bad jobs, reads no files, and carries on", async () => {
+    const { url, folder, connection, queue, worker } = await startRedis();
+    await worker("--threads 1 --job-seconds 3");
+    const events = new QueueEvents("cellwright", { connection, lastEventId: "0" }).on("error", () => {});
+    onTestFinished(() => events.close());
+    const script = (body) =>
+      `SCRIPT_TYPE = "CA" STATES_NUM = 2 NEIGHBORS_POS = {} function get_next_state() ${body} end`;
+    writeFileSync(join(folder, "here.lua"), script("return 0"));
+    const study = { kind: "census", rule: { name: "B3/S23" }, params: {}, seed: 0, generations: 100 };
+    const job = { version: 1, study, start: 0, count: 1 };
+    const withRule = (rule) => ({ ...job, study: { ...study, rule } });
+    for (const [data, cause] of [
+      ["nonsense", /not valid/],
+      [{ ...job, version: 99 }, /version 99/],
+      [{ ...job, count: 1e9 }, /too many runs/],
+      [{ ...job, study: { ...study, code: "1 + 1" } }, /not valid/],
+      [withRule({ name: "here.lua" }), /here\.lua/],
+      [withRule({ name: "io.lua", text: script('io.open("here.lua")') }), /io\.lua:1/],
+      [withRule({ name: "loop.lua", text: script("while true do end") }), /loop\.lua|longer than/],
+    ])
+      await expect((await queue.add("census", data)).waitUntilFinished(events)).rejects.toThrow(cause);
+    expect(JSON.parse(await outputOf(`census --soups 3 --json --queue ${url}`)).soups).toBe(3);
+  });
+});
