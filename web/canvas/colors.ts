@@ -1,0 +1,21 @@
+import { type Color, toColor, toRgb } from "../../src/core/palette.ts";
+
+/** Near-black or white, whichever can be read on `background`. */
+export function inkOn(background: Color): Color {
+  const [red, green, blue] = toRgb(background);
+  return 0.299 * red + 0.587 * green + 0.114 * blue > 140 ? "#10141c" : "#ffffff";
+}
+
+/** A colour moved by `share` towards its ink: a line or text that suits it. */
+export function shade(color: Color, share: number): Color {
+  const ink = toRgb(inkOn(color));
+  return toColor(toRgb(color).map((part, i) => part + (ink[i] - part) * share));
+}
+
+/** Fills an image with the colours of its cells. State 0 is left transparent. */
+export function colorize(image: ImageData, cells: Uint8Array, palette: readonly Color[]): ImageData {
+  const bytes = Uint8Array.from(palette.flatMap((color, state) => [...toRgb(color), state === 0 ? 0 : 255]));
+  const [colors, pixels] = [new Uint32Array(bytes.buffer), new Uint32Array(image.data.buffer)];
+  for (let i = 0; i < cells.length; i++) pixels[i] = colors[cells[i]];
+  return image;
+}

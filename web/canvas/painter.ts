@@ -1,0 +1,163 @@
+import { intersect, type Rect, type Size } from "../../src/core/geometry.ts";
+import type { Color } from "../../src/core/palette.ts";
+import { clipToWorld } from "../../src/core/topology.ts";
+import type { Picture, Point, Sight } from "../worker/protocol.ts";
+import type { Camera } from "./camera.ts";
+import { colorize } from "./colors.ts";
+
+/** Below these scales, in pixels a cell, gaps and the shape of hexagons would only blur the picture. */
+const LEAST_SCALE_FOR_GAPS = 5;
+const LEAST_SCALE_FOR_HEXAGONS = 6;
+const LEAST_SCALE_FOR_EMPTY_HEXAGONS = 14;
+const HEXAGON = [0, 1, 2, 3, 4, 5].map((i) => [Math.sin((i * Math.PI) / 3), Math.cos((i * Math.PI) / 3)]);
+
+export interface Look {
+  readonly palette: readonly Color[];
+  /** What shows in the gaps between cells. */
+  readonly background: Color;
+  /** In pixels. */
+  readonly gap: number;
+}
+
+/** Draws cells onto a canvas, at a cost in proportion to the canvas. */
+export class Painter {
+  readonly context: CanvasRenderingContext2D;
+  camera!: Camera;
+  look!: Look;
+  /** Device pixels to a CSS pixel. */
+  ratio = 1;
+  readonly #blocks = document.createElement("canvas");
+  #image = new ImageData(1, 1);
+
+  constructor(canvas: HTMLCanvasElement) {
+    this.context = canvas.getContext("2d") as CanvasRenderingContext2D;
+  }
+
+  /** Starts a picture. From here on the context counts in CSS pixels. */
+  clear(camera: Camera, look: Look, ratio: number): void {
+    Object.assign(this, { camera, look, ratio });
+    const { canvas } = this.context;
+    const [width, height] = [Math.round(camera.size.width * ratio), Math.round(camera.size.height * ratio)];
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    this.context.setTransform(ratio, 0, 0, ratio, 0, 0);
+    this.context.clearRect(0, 0, camera.size.width, camera.size.height);
+  }
+
+  world(size: Size, picture: Picture | undefined): void {
+    const { context, camera, look } = this;
+    const { x, y, width, height } = camera.visible;
+    const shown = clipToWorld({ x: x - 1, y: y - 1, width: width + 2, height: height + 2 }, size);
+    const latticed = camera.hexagonal && look.gap > 0 && camera.view.scale >= LEAST_SCALE_FOR_EMPTY_HEXAGONS;
+    this.fill(shown, latticed ? look.background : look.palette[0]);
+    if (!picture) return;
+    this.#cells(picture, picture.cells, shown, latticed);
+    if (!camera.hexagonal) this.gaps(shown);
+    if (!picture.held) return;
+    context.globalAlpha = 0.7;
+    this.#cells(picture, picture.held, shown, false);
+    context.globalAlpha = 1;
+  }
+
+  /** Makes a rectangle of cells the current path. */
+  trace({ x, y, width, height }: Rect): void {
+    this.context.beginPath();
+    for (const [east, south] of [
+      [0, 0],
+      [1, 0],
+      [1, 1],
+      [0, 1],
+    ]) {
+      const corner = this.camera.toScreen(x + east * width, y + south * height);
+      this.context.lineTo(this.#snap(corner.x), this.#snap(corner.y));
+    }
+    this.context.closePath();
+  }
+
+  traceCell(cell: Point): void {
+    if (this.camera.hexagonal) this.#traceHexagon(cell.x, cell.y, this.camera.view.scale);
+    else this.trace({ ...cell, width: 1, height: 1 });
+  }
+
+  fill(rect: Rect, color: Color): void {
+    this.trace(rect);
+    this.context.fillStyle = color;
+    this.context.fill();
+  }
+
+  /** Draws the lines between the square cells of a rectangle. */
+  gaps({ x, y, width, height }: Rect): void {
+    const { context, camera } = this;
+    if (this.look.gap === 0 || camera.view.scale < LEAST_SCALE_FOR_GAPS) return;
+    const gap = this.#gap;
+    const [first, last] = [camera.toScreen(x, y), camera.toScreen(x + width, y + height)];
+    const [left, top] = [this.#snap(first.x), this.#snap(first.y)];
+    const before = Math.floor((gap * this.ratio) / 2) / this.ratio;
+    context.fillStyle = this.look.background;
+    for (let i = 1; i < width; i++)
+      context.fillRect(this.#snap(camera.toScreen(x + i, y).x) - before, top, gap, this.#snap(last.y) - top);
+    for (let i = 1; i < height; i++)
+      context.fillRect(left, this.#snap(camera.toScreen(x, y + i).y) - before, this.#snap(last.x) - left, gap);
+  }
+
+  get #gap(): number {
+    return this.#snap(Math.min(this.look.gap, this.camera.view.scale / 4));
+  }
+
+  #snap(pixels: number): number {
+    return Math.round(pixels * this.ratio) / this.ratio;
+  }
+
+  #cells(sight: Sight, cells: Uint8Array, shown: Rect, withEmpty: boolean): void {
+    if (cells.length === 0) return;
+    const { hexagonal, view } = this.camera;
+    if (hexagonal && sight.zoom === 0 && view.scale >= LEAST_SCALE_FOR_HEXAGONS)
+      this.#hexagons(sight.rect, cells, shown, withEmpty);
+    else this.#squares(sight, cells, shown);
+  }
+
+  /** One image with a pixel for each block, stretched over the world. */
+  #squares({ rect, zoom }: Sight, cells: Uint8Array, shown: Rect): void {
+    const { context, camera } = this;
+    const { width, height } = rect;
+    if (this.#image.width !== width || this.#image.height !== height) {
+      this.#image = new ImageData(width, height);
+      Object.assign(this.#blocks, { width, height });
+    }
+    this.#blocks.getContext("2d")?.putImageData(colorize(this.#image, cells, this.look.palette), 0, 0);
+    const side = camera.view.scale * 2 ** zoom;
+    const corner = camera.toScreen(rect.x * 2 ** zoom, rect.y * 2 ** zoom);
+    context.save();
+    this.trace(shown);
+    context.clip();
+    context.imageSmoothingEnabled = side * this.ratio < 2 && side * this.ratio !== 1;
+    context.transform(side, 0, side * camera.shear, side * camera.rowHeight, corner.x, corner.y);
+    context.drawImage(this.#blocks, 0, 0);
+    context.restore();
+  }
+
+  #hexagons(rect: Rect, cells: Uint8Array, shown: Rect, withEmpty: boolean): void {
+    const { context, camera } = this;
+    const { scale } = camera.view;
+    const { x, y, width, height } = intersect(rect, shown);
+    for (let row = y; row < y + height; row++) {
+      const rowStart = camera.toScreen(x, row).x;
+      const first = x + Math.max(0, Math.floor(-rowStart / scale) - 1);
+      const end = x + Math.min(width, Math.ceil((camera.size.width - rowStart) / scale) + 1);
+      for (let column = first; column < end; column++) {
+        const state = cells[(row - rect.y) * rect.width + column - rect.x];
+        if (state === 0 && !withEmpty) continue;
+        this.#traceHexagon(column, row, scale - this.#gap);
+        context.fillStyle = this.look.palette[state];
+        context.fill();
+      }
+    }
+  }
+
+  #traceHexagon(x: number, y: number, width: number): void {
+    const middle = this.camera.toScreen(x + 0.5, y + 0.5);
+    const radius = width / Math.sqrt(3);
+    this.context.beginPath();
+    for (const [dx, dy] of HEXAGON) this.context.lineTo(middle.x + dx * radius, middle.y + dy * radius);
+    this.context.closePath();
+  }
+}

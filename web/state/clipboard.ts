@@ -1,0 +1,70 @@
+import { bytesOf, chores } from "./exports.ts";
+import { complain, notify } from "./notices.ts";
+import { clearSelection, held, holdPasted, letGo, selection } from "./selection.ts";
+import { openUploads, openWork } from "./sources.ts";
+import { cursor } from "./tools.ts";
+import { camera, middle } from "./view.ts";
+import { own, workId } from "./work.ts";
+import { editable, info } from "./world.ts";
+
+/** Also stands in for a system clipboard that the browser keeps shut. */
+let copied: string | undefined;
+
+export async function copyText(text: string): Promise<boolean> {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Copies the selection, or else the whole world, as RLE. */
+export async function copy(): Promise<boolean> {
+  const bytes = await bytesOf("rle", selection.value).catch(complain);
+  if (!bytes) return false;
+  copied = new TextDecoder().decode(bytes);
+  if (await copyText(copied)) notify("done", "Copied as RLE");
+  else notify("note", "The browser keeps its clipboard shut, so this copy can be pasted only with the Paste button.");
+  return true;
+}
+
+export async function cut(): Promise<void> {
+  if (await copy()) clearSelection();
+}
+
+export async function pasteFromClipboard(): Promise<void> {
+  const text = (await navigator.clipboard?.readText().catch(() => undefined)) || copied;
+  if (text) await paste(text);
+  else notify("note", "The clipboard is empty, or the browser keeps it shut. Try Ctrl+V or ⌘V.");
+}
+
+/** Cells that suit this world are held for placing. Anything else opens as a world of its own. */
+export async function paste(text: string): Promise<void> {
+  const isOwnCopy = text.replace(/\r/g, "") === copied;
+  const [previous, comesBack] = [workId.value, own.value && editable.value];
+  if ((await hold(text, isOwnCopy)) !== false || !(await openUploads([{ data: text }])) || !comesBack) return;
+  const placeInstead = async (): Promise<void> => {
+    if ((await openWork(previous)) && (await hold(text, true)) === false)
+      notify("error", "Those cells do not fit this world.");
+  };
+  notify("note", "Opened as a world of its own.", { label: "Place in the last world instead", run: placeInstead });
+}
+
+export function openHeld(): void {
+  const text = held.value?.text;
+  letGo();
+  if (text) openUploads([{ data: text }]);
+}
+
+/** False if the text is not for this world; undefined if it is no good at all. */
+async function hold(text: string, anyRule: boolean): Promise<boolean | undefined> {
+  if (!editable.value) return false;
+  try {
+    const scene = await chores().call("readPasted", text, info.value, anyRule);
+    if (scene) await holdPasted(scene, text, cursor.value ?? camera.value.cellAt(middle()));
+    return scene !== undefined;
+  } catch (error) {
+    return complain(error);
+  }
+}

@@ -1,0 +1,53 @@
+/** What leaves the app: files and links. */
+
+import type { Rect } from "../../src/core/geometry.ts";
+import { csvRow } from "../../src/format/csv.ts";
+import type { Format } from "../worker/chores.ts";
+import type { PackedScene } from "../worker/packed.ts";
+import { complain, showWarnings } from "./notices.ts";
+import { Cancelled, standby } from "./remote.ts";
+import { asSeen, checkpoint, title } from "./work.ts";
+import { ask, info, samples, stateName } from "./world.ts";
+
+export const chores = standby(showWarnings);
+
+/** The world, or a rectangle of it. Even with its worker gone, the last checkpoint can be saved. */
+export async function capture(rect?: Rect): Promise<PackedScene> {
+  const scene = (await ask("capture", rect)) ?? (rect ? undefined : checkpoint.value?.scene);
+  if (!scene) throw new Cancelled();
+  return rect ? { ...asSeen(scene), title: undefined } : asSeen(scene);
+}
+
+export async function bytesOf(format: Format, rect?: Rect): Promise<Uint8Array> {
+  return chores().call("write", await capture(rect), format);
+}
+
+export async function saveAs(format: Format): Promise<void> {
+  await bytesOf(format).then((bytes) => {
+    // Golly finds a rule by the name of its file.
+    const name = format === "rule" ? /^@RULE (\S+)/m.exec(new TextDecoder().decode(bytes))?.[1] : undefined;
+    download(new Blob([bytes as BlobPart]), format, name);
+  }, complain);
+}
+
+export async function shareLink(): Promise<string> {
+  const fragment = await chores().call("link", await capture());
+  return `${location.origin}${location.pathname}#${fragment}`;
+}
+
+export function savePopulation(): void {
+  const length = samples.value.reduce((most, { counts }) => Math.max(most, counts.length), info.value.states);
+  const states = Array.from({ length: length - 1 }, (_, i) => i + 1);
+  const rows = samples.value.map(({ generation, counts }) =>
+    csvRow([generation, counts.reduce((sum, count) => sum + count), ...states.map((state) => counts[state] ?? 0n)]),
+  );
+  download(new Blob([csvRow(["generation", "population", ...states.map(stateName)]), ...rows]), "csv");
+}
+
+export function download(blob: Blob, extension: string, name = title.value): void {
+  const stem = name.replace(/\.\w+(\.gz)?$/, "").replace(/[^\p{L}\p{N}_-]+/gu, "-");
+  const href = URL.createObjectURL(blob);
+  const file = `${stem.replace(/^-|-$/g, "").slice(0, 80) || "world"}.${extension}`;
+  Object.assign(document.createElement("a"), { href, download: file }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,53 @@
+import { computed, effect } from "@preact/signals";
+import { CellwrightError } from "../../src/core/errors.ts";
+import { complain } from "./notices.ts";
+import { problem, problemOf } from "./rule.ts";
+import { bestScores } from "./settings.ts";
+import { own, randomSeed } from "./work.ts";
+import { ask, info, isGame, remote, status } from "./world.ts";
+
+const KEY_NAMES: Readonly<Record<string, string>> = {
+  ArrowLeft: "left",
+  ArrowRight: "right",
+  ArrowUp: "up",
+  ArrowDown: "down",
+  " ": "space",
+};
+
+const gameName = computed(() => info.value.grid?.title ?? info.value.source.name);
+export const score = computed(() => status.value.display?.score);
+export const best = computed(() =>
+  Object.hasOwn(bestScores.value, gameName.value) ? bestScores.value[gameName.value] : undefined,
+);
+
+/** The script's name for a key of the keyboard, if it listens to that key. */
+export function gameKeyOf({ key }: KeyboardEvent): string | undefined {
+  const name = KEY_NAMES[key] ?? key.toLowerCase();
+  return status.value.display?.keys.find((declared) => declared.key === name)?.key;
+}
+
+/** A paused game hears no keys. */
+export function press(key: string): void {
+  if (!status.value.running) return;
+  own.value = true;
+  remote.value?.call("press", key).catch((error) => {
+    if (error instanceof CellwrightError) problem.value = problemOf(error, true);
+    if (!remote.value?.ended) complain(error);
+  });
+}
+
+export async function restart(): Promise<void> {
+  await ask("reset", randomSeed());
+  await ask("play");
+}
+
+export function pauseGame(): void {
+  if (isGame.value && status.value.running) ask("pause");
+}
+
+effect(() => {
+  if (score.value !== undefined && score.value > (best.value ?? -Infinity))
+    bestScores.value = { ...bestScores.value, [gameName.value]: score.value };
+});
+
+addEventListener("blur", pauseGame);

@@ -1,0 +1,41 @@
+import { signal } from "@preact/signals";
+import type { Report } from "../worker/protocol.ts";
+import { Cancelled } from "./remote.ts";
+
+const MOST_NOTICES = 3;
+const MILLISECONDS = { done: 3000, note: 9000, error: 20_000 };
+
+export interface Notice {
+  readonly tone: keyof typeof MILLISECONDS;
+  readonly text: string;
+  readonly action?: { readonly label: string; run(): void };
+}
+
+export const notices = signal<readonly Notice[]>([]);
+
+export function notify(tone: Notice["tone"], text: string, action?: Notice["action"]): void {
+  const notice = { tone, text: sentence(text), action };
+  notices.value = [...notices.value.filter((old) => old.text !== notice.text), notice].slice(-MOST_NOTICES);
+  setTimeout(() => dismiss(notice), MILLISECONDS[tone]);
+}
+
+export function dismiss(notice: Notice): void {
+  notices.value = notices.value.filter((other) => other !== notice);
+}
+
+export function complain(error: unknown): undefined {
+  if (!(error instanceof Cancelled)) notify("error", messageOf(error));
+}
+
+export function showWarnings(report: Report): void {
+  if (report.kind === "warning") notify("note", report.message);
+}
+
+export function messageOf(error: unknown): string {
+  return sentence(error instanceof Error ? error.message : String(error));
+}
+
+/** Messages start in lower case, to follow a file's name. A first word that may be such a name is left alone. */
+export function sentence(text: string): string {
+  return text.replace(/^[a-z](?=[a-z']*[ ,])/, (letter) => letter.toUpperCase());
+}

@@ -1,0 +1,34 @@
+import { computed, effect, signal } from "@preact/signals";
+import { ask, busy, remote } from "./world.ts";
+
+/** The stops of the speed slider, in steps a second. */
+export const SPEEDS = [1, 2, 4, 7, 10, 15, 20, 30, 60, 120, 250, 500, 1000, Infinity];
+export const MAX_STEP_POWER = 256;
+const USUAL_SPEED = 30;
+
+export const speed = signal(USUAL_SPEED);
+/** A step is 2^power generations. */
+export const power = signal(0);
+export const speedStop = computed(() => SPEEDS.findIndex((stop) => stop >= speed.value));
+
+export function setSpeedStop(stop: number): void {
+  speed.value = SPEEDS[Math.max(0, Math.min(SPEEDS.length - 1, stop))];
+}
+
+export function setPower(value: number): void {
+  power.value = Math.max(0, Math.min(MAX_STEP_POWER, value));
+}
+
+/** `tick` is the milliseconds a step that a script asks for. */
+export function resetPace(tick: number | undefined): void {
+  speed.value = tick ? 1000 / tick : USUAL_SPEED;
+  power.value = 0;
+}
+
+export function togglePlay(): void {
+  ask(busy.value ? "pause" : "play");
+}
+
+effect(() => {
+  if (remote.value) ask("setPace", { stepsPerSecond: speed.value, power: power.value });
+});

@@ -1,0 +1,107 @@
+/** Gets what the user types, and the parameters they set, into the running world. */
+
+import { signal } from "@preact/signals";
+import { CellwrightError } from "../../src/core/errors.ts";
+import type { Params, RuleSource } from "../../src/core/scene.ts";
+import { messageOf } from "./notices.ts";
+import { resetPace } from "./pace.ts";
+import { Cancelled, standby } from "./remote.ts";
+import { change, script, touch } from "./work.ts";
+import { info, remote } from "./world.ts";
+
+const TYPING_MILLISECONDS = 90;
+/** A trial that has taken this long is not waited for when there is newer text. */
+const PATIENCE_MILLISECONDS = 400;
+
+export interface Problem {
+  readonly message: string;
+  readonly line?: number;
+  /** Whether it came up while running, rather than keeping the rule from being taken. */
+  readonly halted?: boolean;
+}
+
+export const problem = signal<Problem | undefined>(undefined);
+export const compiling = signal(false);
+/** Values on their way to the world. */
+export const wantedParams = signal<Params>({});
+
+const trial = standby();
+let trialStart: number | undefined;
+let attempts = 0;
+let timer: ReturnType<typeof setTimeout> | undefined;
+let settingParams = false;
+
+export function problemOf(error: unknown, halted = false): Problem {
+  const line = error instanceof CellwrightError ? error.place.line : undefined;
+  return { message: line ? (error as CellwrightError).reason : messageOf(error), line, halted };
+}
+
+/** Starts the worker for trials and loads Lua there, so that the first edit is as quick as any. */
+export function prepareForEdits(): void {
+  if (attempts === 0) trial().call("tryRule", { name: "", text: "" }).catch(() => {});
+}
+
+export function editScript(text: string): void {
+  const source = { name: script.value?.name ?? "rule.lua", text };
+  script.value = source;
+  touch();
+  clearTimeout(timer);
+  timer = setTimeout(() => useRule(source), TYPING_MILLISECONDS);
+}
+
+/** Drops all changes that are under way, because another world has been opened. */
+export function abandonEdits(): void {
+  clearTimeout(timer);
+  attempts++;
+  compiling.value = false;
+  problem.value = undefined;
+}
+
+/** If the rule is refused, the last good one keeps running and `problem` says why. */
+export async function useRule(source: RuleSource): Promise<void> {
+  const attempt = ++attempts;
+  compiling.value = true;
+  try {
+    if (source.text !== undefined) await tryOut(source);
+    if (attempt !== attempts) return;
+    const { tick } = info.value.grid ?? {};
+    await remote.value?.call("setRule", source);
+    if (attempt !== attempts) return;
+    touch();
+    problem.value = undefined;
+    if (source.text === undefined && info.value.source.text !== undefined) script.value = info.value.source;
+    if (info.value.grid?.tick !== tick) resetPace(info.value.grid?.tick);
+  } catch (error) {
+    if (attempt === attempts && !(error instanceof Cancelled)) problem.value = problemOf(error);
+  } finally {
+    if (attempt === attempts) compiling.value = false;
+  }
+}
+
+async function tryOut(source: RuleSource): Promise<void> {
+  const stuck = (): boolean => trialStart !== undefined && performance.now() - trialStart >= PATIENCE_MILLISECONDS;
+  const attempt = attempts;
+  while (trialStart !== undefined && !stuck()) await new Promise((resolve) => setTimeout(resolve, 10));
+  if (attempt !== attempts) return;
+  if (stuck()) trial().end();
+  const start = performance.now();
+  trialStart = start;
+  try {
+    await trial().call("tryRule", source);
+  } finally {
+    if (trialStart === start) trialStart = undefined;
+  }
+}
+
+/** While the world is busy with one value, a dragged slider's later values replace each other. */
+export async function setParam(name: string, value: Params[string]): Promise<void> {
+  wantedParams.value = { ...wantedParams.value, [name]: value };
+  if (settingParams) return;
+  settingParams = true;
+  for (let sent: Params | undefined; sent !== wantedParams.value; ) {
+    sent = wantedParams.value;
+    await change("setParams", sent);
+  }
+  wantedParams.value = {};
+  settingParams = false;
+}

@@ -1,0 +1,138 @@
+/** The places that worlds come from: the address, the library, files, the shelf, and the world that is open. */
+
+import { effect } from "@preact/signals";
+import { CellwrightError } from "../../src/core/errors.ts";
+import { Pattern } from "../../src/core/pattern.ts";
+import { soup } from "../../src/core/random.ts";
+import type { RuleSource } from "../../src/core/scene.ts";
+import type { Topology } from "../../src/core/topology.ts";
+import { MAX_TEXT_BYTES } from "../../src/format/limits.ts";
+import { findEntry } from "../../src/scene/library.ts";
+import welcomeText from "../welcome.lua?raw";
+import { pack } from "../worker/packed.ts";
+import type { Upload } from "../worker/protocol.ts";
+import { flush } from "./autosave.ts";
+import { complain } from "./notices.ts";
+import { open } from "./opening.ts";
+import { cards, filesOf, refresh } from "./shelf.ts";
+import { viewport } from "./view.ts";
+import { asSeen, checkpoint, entry, randomSeed, script, workId } from "./work.ts";
+import { ask, remote } from "./world.ts";
+
+export const STARTER: RuleSource = { name: "rule.lua", text: welcomeText };
+const WELCOME_SCALE = 7;
+
+/** Files that could not be opened, perhaps for want of a `.rule` file that is dropped next. */
+let waitingForRule: readonly Upload[] = [];
+
+export async function openUploads(uploads: readonly Upload[]): Promise<boolean> {
+  const isRule = ({ file = "" }: Upload): boolean => /\.rule$/i.test(file);
+  const waiting = uploads.every(isRule) ? waitingForRule : [];
+  await ask("checkpoint");
+  const origin = { uploads: [...waiting, ...uploads], current: checkpoint.value?.scene };
+  const opened = await open(origin);
+  waitingForRule = opened || waiting.length > 0 ? [] : uploads.filter((upload) => !isRule(upload));
+  return opened;
+}
+
+export async function openFiles(files: readonly File[]): Promise<void> {
+  const read = async (file: File): Promise<Upload> => {
+    const refuse = (reason: string): never => {
+      throw new CellwrightError(reason, { file: file.name });
+    };
+    if (file.size > MAX_TEXT_BYTES) refuse(`the file is too large; the limit is ${MAX_TEXT_BYTES / 1e6} MB`);
+    const bytes = await file.arrayBuffer().catch(() => refuse("this is a folder, or a file that cannot be read"));
+    return { data: new Uint8Array(bytes), file: file.name };
+  };
+  if (files.length > 0) await Promise.all(files.map(read)).then(openUploads, complain);
+}
+
+export function chooseFiles(): void {
+  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+  input.onchange = () => openFiles([...(input.files ?? [])]);
+  input.click();
+}
+
+export function openEntry(name: string): Promise<boolean> {
+  const found = findEntry(name);
+  const options = { entry: found?.name, own: false, running: found?.kind !== "pattern" };
+  return open({ entry: name, seed: randomSeed() }, options);
+}
+
+export async function openWork(id: string): Promise<boolean> {
+  await ask("checkpoint");
+  await flush();
+  await refresh();
+  const card = cards.value.find((other) => other.id === id);
+  const files = card && (await filesOf(card).catch(complain));
+  if (!files) return false;
+  const originOf = (data: Uint8Array): { uploads: Upload[] } => ({ uploads: [{ data, file: card.title }] });
+  return open(originOf(files.scene), { ...card, start: files.start && originOf(files.start) });
+}
+
+/** A world of another shape under the same rule: filled with one state, or else with the cells that are there. */
+export async function openReshaped(topology: Topology, fill: number | undefined): Promise<boolean> {
+  const scene = await ask("capture");
+  if (!scene) return false;
+  const { rule, params, palette, seed, pattern, title } = asSeen(scene);
+  const packed = { rule, params, palette, seed };
+  const draft = script.value;
+  if (fill !== undefined) return open({ packed: { ...packed, topology }, fill }, { title: "Untitled", draft });
+  return open({ packed: { ...packed, pattern, topology: scene.topology }, reshape: topology }, { title, draft });
+}
+
+/** Runs the seed of a GRID script under the rule that the script offers beside itself. */
+export async function openAlternative(): Promise<void> {
+  const packed = await ask("alternative");
+  if (packed) await open({ packed }, { own: false });
+}
+
+function openWelcome(): Promise<boolean> {
+  const side = (pixels: number): number => Math.max(40, Math.floor((pixels - 24) / WELCOME_SCALE));
+  const size = { width: side(viewport.value.width), height: side(viewport.value.height) };
+  const rect = { x: 0, y: 0, ...size };
+  const pattern = Pattern.fromCells(rect, soup(rect, 0.3, 2, randomSeed()));
+  const packed = pack({ title: "Game of Life", rule: STARTER, topology: { edges: "torus", ...size }, pattern });
+  return open({ packed }, { own: false, running: true });
+}
+
+/** The file that `cellwright open FILE` serves. */
+async function openServed(): Promise<boolean> {
+  const response = await fetch("./opened.cellwright").catch(() => undefined);
+  if (response?.ok) return openUploads([{ data: new Uint8Array(await response.arrayBuffer()) }]);
+  complain(new CellwrightError("the file is no longer served; run `cellwright open` with it again"));
+  return false;
+}
+
+async function openFragment(fragment: string): Promise<boolean> {
+  if (fragment === "") return false;
+  if (fragment === "open") return openServed();
+  return /^v\d+\./.test(fragment) ? open({ link: fragment }) : openEntry(fragment.replace(/%20/g, " "));
+}
+
+/** The browser's history remembers each tab's work, so a reload brings back that one, whatever other tabs do. */
+function rememberInHistory(): void {
+  const address = `${location.pathname}${location.search}${entry.value ? `#${entry.value}` : ""}`;
+  if (workId.value) history.replaceState({ work: workId.value }, "", address);
+}
+
+async function followAddress(): Promise<void> {
+  const remembered: unknown = history.state?.work;
+  const fragment = location.hash.slice(1);
+  if (typeof remembered === "string" && (remembered === workId.value || (await openWork(remembered)))) return;
+  if (await openFragment(fragment)) return;
+  if (!remote.value && fragment === "") {
+    await refresh();
+    const latest = cards.value.find(({ own }) => own);
+    if (latest && (await openWork(latest.id))) return;
+  }
+  if (!remote.value) await openWelcome();
+  rememberInHistory();
+}
+
+export function openFirstWorld(): void {
+  refresh();
+  followAddress();
+  effect(rememberInHistory);
+  addEventListener("hashchange", followAddress);
+}

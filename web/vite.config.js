@@ -1,0 +1,13 @@
+import { defineConfig } from "vite";
+
+/** The app: static files that work under any path of any host. */
+export default defineConfig({
+  base: "./",
+  worker: { format: "es" },
+  build: {
+    target: "es2023",
+    outDir: "../dist/app",
+    emptyOutDir: true,
+    chunkSizeWarningLimit: 1000,
+  },
+});

@@ -1,0 +1,14 @@
+-- Change a number: the world follows as you type.
+SCRIPT_TYPE = "CA"
+STATES_NUM = 2
+NEIGHBORS_POS = moore(1)
+
+function get_next_state(neighbors, state)
+  local alive = 0
+  for _, neighbor in ipairs(neighbors) do
+    alive = alive + neighbor
+  end
+  if alive == 3 then return 1 end
+  if alive == 2 then return state end  -- try 4
+  return 0
+end

@@ -1,0 +1,208 @@
+/** The changes that the tools make to cells. */
+
+import { CellwrightError } from "../../src/core/errors.ts";
+import { piecesOf, type Rect, toRect } from "../../src/core/geometry.ts";
+import { Pattern, type Turn } from "../../src/core/pattern.ts";
+import { soup } from "../../src/core/random.ts";
+import { clipToWorld, isBounded } from "../../src/core/topology.ts";
+import { World } from "../../src/engine/world.ts";
+import type { Bench } from "./bench.ts";
+import { type PackedScene, unpack } from "./packed.ts";
+import { warn } from "./port.ts";
+import type { Point } from "./protocol.ts";
+import { contains, filled, flood, lineBetween, turnedRect } from "./shapes.ts";
+import { generationOf } from "./timeline.ts";
+
+const MAX_FLOOD_CELLS = 2 ** 24;
+/** On an endless world; a finite one can be filled whole. */
+const MAX_FILL_CELLS = 2 ** 28;
+const MAX_LINE_CELLS = 2 ** 17;
+/** Up to this many cells are changed in place; beyond it the whole world is loaded anew from its tree. */
+const MOST_CELLS_WRITTEN = 2 ** 22;
+
+export class Editing {
+  readonly #bench: Bench;
+
+  constructor(bench: Bench) {
+    this.#bench = bench;
+  }
+
+  /** Starts a stroke. The cell shows before the snapshot for Undo is taken, which is slow in a large world. */
+  penDown(cell: Point, state: number): void {
+    const bench = this.#bench;
+    const rect = clipToWorld({ ...cell, width: 1, height: 1 }, bench.world.topology);
+    const old = Pattern.fromCells(rect, bench.world.read(rect));
+    const before = bench.world instanceof World ? undefined : bench.scene;
+    this.penTo(cell, cell, state);
+    bench.timeline.remember(before ?? { ...bench.scene, pattern: bench.scene.pattern?.erase(rect).overlay(old) });
+    bench.drawing = true;
+  }
+
+  penTo(from: Point, to: Point, state: number): void {
+    this.#line(from, to, state);
+    this.#edited();
+    this.#bench.changed();
+  }
+
+  penUp(): void {
+    this.#bench.drawing = false;
+    this.#bench.changed();
+  }
+
+  line(from: Point, to: Point, state: number): Promise<void> {
+    return this.#edit(() => this.#line(from, to, state));
+  }
+
+  fill(rect: Rect, state: number): Promise<void> {
+    return this.#edit(() => {
+      if (state === 0) this.#replace(rect, Pattern.empty);
+      else this.#write(rect, (piece) => filled(piece, state));
+    });
+  }
+
+  /** Fills as far as a finite world reaches, or in a vast one, as far as can be seen. */
+  flood(cell: Point, state: number, visible: Rect): Promise<void> {
+    const { world, info } = this.#bench;
+    const { width, height } = world.topology;
+    const rect = width * height <= MAX_FLOOD_CELLS ? { x: 0, y: 0, width, height } : clipToWorld(visible, info.topology);
+    if (rect.width * rect.height > MAX_FLOOD_CELLS)
+      throw new CellwrightError("zoom in to fill: the limit is 2^24 cells in view");
+    return this.#edit(() => {
+      if (!contains(rect, cell)) return;
+      const cells = world.read(rect);
+      flood(cells, rect.width, (cell.y - rect.y) * rect.width + cell.x - rect.x, state, info.hexagonal);
+      world.write(rect, cells);
+    });
+  }
+
+  stateAt({ x, y }: Point): number {
+    return this.#bench.world.get(x, y);
+  }
+
+  /** With `anew`, the rest of the world is cleared and its generations count from 0 again. */
+  randomize(rect: Rect, density: number, seed: number, anew: boolean): Promise<void> {
+    const { states } = this.#bench.info;
+    return this.#edit(() => {
+      this.#checkArea(rect);
+      if (anew) this.#empty();
+      this.#write(rect, (piece) => soup(piece, states > 1 ? density : 0, states, seed));
+    });
+  }
+
+  clear(): Promise<void> {
+    return this.#edit(() => this.#empty());
+  }
+
+  /** Turns a rectangle's cells about its middle, and returns where they are now. */
+  async turn(rect: Rect, turn: Turn): Promise<Rect> {
+    const { pattern, to } = turnedInPlace(this.#cells.crop(rect), rect, turn);
+    this.#checkFits(pattern);
+    await this.#edit(() => {
+      this.#replace(rect, Pattern.empty);
+      this.#replace(to, this.#cells.crop(to).overlay(pattern));
+    });
+    return to;
+  }
+
+  /** Takes up a scene's cells, or the world's own in a rectangle, to be put down with `drop`. */
+  hold(what: PackedScene | Rect): Rect | undefined {
+    const pattern = "x" in what ? this.#cells.crop(what) : unpack(what).pattern;
+    this.#bench.held = pattern;
+    return pattern?.bounds ? toRect(pattern.bounds) : undefined;
+  }
+
+  moveHeld(dx: number, dy: number): void {
+    this.#bench.held = this.#bench.held?.translate(dx, dy);
+    this.#bench.reporter.answer();
+  }
+
+  turnHeld(rect: Rect, turn: Turn): void {
+    if (this.#bench.held) this.#bench.held = turnedInPlace(this.#bench.held, rect, turn).pattern;
+    this.#bench.reporter.answer();
+  }
+
+  /** Puts the held cells down. If they are being moved, `from` is cleared first. */
+  async drop(from?: Rect): Promise<void> {
+    const { held } = this.#bench;
+    if (held) this.#checkFits(held);
+    this.#bench.held = undefined;
+    await this.#edit(() => {
+      if (from) this.#replace(from, Pattern.empty);
+      if (!held?.bounds) return;
+      const rect = toRect(held.bounds);
+      this.#replace(rect, this.#cells.crop(rect).overlay(held));
+      if (held.counts.length > this.#bench.info.states && !from)
+        warn(`the pasted cells reach state ${held.counts.length - 1}, which this rule does not have`);
+    });
+  }
+
+  letGo(): void {
+    this.#bench.held = undefined;
+    this.#bench.reporter.answer();
+  }
+
+  get #cells(): Pattern {
+    return this.#bench.scene.pattern ?? Pattern.empty;
+  }
+
+  #edit(change: () => void): Promise<void> {
+    return this.#bench.undoably(() => {
+      change();
+      this.#edited();
+    });
+  }
+
+  #edited(): void {
+    const bench = this.#bench;
+    if (bench.world.generation <= generationOf(bench.timeline.start)) bench.ownStart = false;
+    bench.edited();
+  }
+
+  #line(from: Point, to: Point, state: number): void {
+    if (Math.max(Math.abs(to.x - from.x), Math.abs(to.y - from.y)) > MAX_LINE_CELLS)
+      throw new CellwrightError("zoom in to draw: a line can be at most 2^17 cells long");
+    for (const rect of lineBetween(from, to)) this.#bench.world.write(rect, filled(rect, state));
+  }
+
+  #empty(): void {
+    const { world } = this.#bench;
+    if (world instanceof World) world.load(Pattern.empty);
+    else this.#replace({ ...world.topology, x: 0, y: 0 }, Pattern.empty);
+  }
+
+  #write(rect: Rect, cellsOf: (piece: Rect) => Uint8Array): void {
+    const { world } = this.#bench;
+    for (const piece of piecesOf(this.#checkArea(rect))) world.write(piece, cellsOf(piece));
+  }
+
+  /** Makes the cells of a rectangle those of `pattern`, which lies inside it. */
+  #replace(rect: Rect, pattern: Pattern): void {
+    const { world } = this.#bench;
+    if (world instanceof World && rect.width * rect.height > MOST_CELLS_WRITTEN)
+      world.load(this.#cells.erase(rect).overlay(pattern), world.generation);
+    else this.#write(rect, (piece) => pattern.read(piece));
+    this.#bench.edited();
+  }
+
+  #checkArea(rect: Rect): Rect {
+    const { topology } = this.#bench.world;
+    const inside = clipToWorld(rect, topology);
+    if (isBounded(topology) || inside.width * inside.height <= MAX_FILL_CELLS) return inside;
+    throw new CellwrightError("that is too many cells to fill; on an endless world the limit is 2^28");
+  }
+
+  #checkFits({ bounds }: Pattern): void {
+    if (!bounds) return;
+    const rect = toRect(bounds);
+    const inside = clipToWorld(rect, this.#bench.world.topology);
+    if (inside.width < rect.width || inside.height < rect.height)
+      throw new CellwrightError("those cells would reach beyond the edge of the world");
+  }
+}
+
+function turnedInPlace(pattern: Pattern, rect: Rect, turn: Turn): { pattern: Pattern; to: Rect } {
+  const to = turnedRect(rect, turn);
+  const x = turn === "clockwise" || turn === "flip-x" ? to.x + to.width - 1 : to.x;
+  const y = turn === "anticlockwise" || turn === "flip-y" ? to.y + to.height - 1 : to.y;
+  return { pattern: pattern.translate(-rect.x, -rect.y).turn(turn).translate(x, y), to };
+}

@@ -1,0 +1,85 @@
+/**
+ * Scenes as plain data, which can pass between threads. A pattern's tree becomes two arrays, in which a shared
+ * subtree appears once. That costs little more than a copy, where writing a file would hold up the world.
+ */
+
+import { Pattern } from "../../src/core/pattern.ts";
+import type { Replay, Scene } from "../../src/core/scene.ts";
+import { quad, Square, type Tree } from "../../src/core/tree.ts";
+
+interface PackedPattern {
+  readonly left: bigint;
+  readonly top: bigint;
+  /** Children first. A leaf is its negated level less one; a branch is its level and four numbers of squares. */
+  readonly squares: Int32Array;
+  readonly cells: Uint8Array;
+}
+
+export interface PackedScene extends Omit<Scene, "pattern" | "replay"> {
+  readonly pattern?: PackedPattern;
+  readonly replay?: Omit<Replay, "start"> & { readonly start?: PackedPattern };
+}
+
+export function pack(scene: Scene): PackedScene {
+  const { pattern, replay } = scene;
+  return {
+    ...scene,
+    pattern: pattern && packPattern(pattern),
+    replay: replay && { ...replay, start: replay.start && packPattern(replay.start) },
+  };
+}
+
+export function unpack(scene: PackedScene): Scene {
+  const { pattern, replay } = scene;
+  return {
+    ...scene,
+    pattern: pattern && unpackPattern(pattern),
+    replay: replay && { ...replay, start: replay.start && unpackPattern(replay.start) },
+  };
+}
+
+/** The buffers to hand over with packed scenes, rather than copy. */
+export function buffersOf(...scenes: (PackedScene | undefined)[]): ArrayBuffer[] {
+  return scenes.flatMap((scene) => (scene?.pattern ? [scene.pattern.cells.buffer as ArrayBuffer] : []));
+}
+
+function packPattern({ tree, left, top }: Pattern): PackedPattern {
+  const numbers = new Map<Tree, number>([[null, 0]]);
+  const squares: number[] = [];
+  const leaves: Uint8Array[] = [];
+  const visit = (square: Tree): number => {
+    const known = numbers.get(square);
+    if (!square || known !== undefined) return known ?? 0;
+    if (square.cells) {
+      squares.push(-1 - square.level);
+      leaves.push(square.cells);
+    } else squares.push(square.level, ...square.quadrants.map(visit));
+    numbers.set(square, numbers.size);
+    return numbers.size - 1;
+  };
+  visit(tree);
+  const cells = new Uint8Array(leaves.reduce((sum, leaf) => sum + leaf.length, 0));
+  let end = 0;
+  for (const leaf of leaves) {
+    cells.set(leaf, end);
+    end += leaf.length;
+  }
+  return { left, top, squares: Int32Array.from(squares), cells };
+}
+
+function unpackPattern({ left, top, squares, cells }: PackedPattern): Pattern {
+  const trees: Tree[] = [null];
+  let [at, used] = [0, 0];
+  while (at < squares.length) {
+    const code = squares[at++];
+    if (code < 0) {
+      const level = -1 - code;
+      trees.push(new Square(level, cells.subarray(used, used + 4 ** level)));
+      used += 4 ** level;
+    } else {
+      const quadrants = quad(() => trees[squares[at++]]);
+      trees.push(new Square(code, quadrants));
+    }
+  }
+  return new Pattern(trees[trees.length - 1], left, top);
+}

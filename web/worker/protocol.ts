@@ -1,0 +1,117 @@
+/** The plain data that passes between the page and its workers. */
+
+import type { Place } from "../../src/core/errors.ts";
+import type { Rect } from "../../src/core/geometry.ts";
+import type { Color } from "../../src/core/palette.ts";
+import type { Params, RuleSource } from "../../src/core/scene.ts";
+import type { Topology } from "../../src/core/topology.ts";
+import type { Display, GridScript, Parameter } from "../../src/script/types.ts";
+import type { PackedScene } from "./packed.ts";
+
+export interface Point {
+  readonly x: number;
+  readonly y: number;
+}
+
+/** A file's bytes, or pasted text. */
+export interface Upload {
+  readonly data: Uint8Array | string;
+  readonly file?: string;
+}
+
+/** The arguments of `read`: a rectangle, in blocks of 2^zoom cells a side. */
+export interface Sight {
+  readonly rect: Rect;
+  readonly zoom: number;
+}
+
+export interface Picture extends Sight {
+  readonly cells: Uint8Array;
+  /** The cells that are being pasted or moved. */
+  readonly held?: Uint8Array;
+}
+
+/** What changes only with the rule. */
+export interface Info {
+  readonly source: RuleSource;
+  readonly description?: string;
+  readonly states: number;
+  readonly stateNames: readonly (string | undefined)[];
+  readonly palette: readonly Color[];
+  readonly hexagonal: boolean;
+  readonly topology: Topology;
+  readonly seed: number;
+  readonly parameters: readonly Parameter[];
+  readonly params: Params;
+  readonly grid?: Pick<GridScript, "title" | "tick" | "waits" | "alternative">;
+}
+
+export interface Sample {
+  readonly generation: bigint;
+  /** As `Simulation.counts`. */
+  readonly counts: readonly bigint[];
+}
+
+export interface Status {
+  readonly generation: bigint;
+  /** The generation to which Reset leads. */
+  readonly start: bigint;
+  readonly running: boolean;
+  /** The generation that a long step or jump is heading for. */
+  readonly target?: bigint;
+  readonly finished: boolean;
+  readonly engine: string;
+  /** Generations a second, as measured while running. */
+  readonly rate: number;
+  readonly canUndo: boolean;
+  readonly canRedo: boolean;
+  readonly display?: Display;
+}
+
+export interface Frame {
+  readonly status: Status;
+  readonly picture?: Picture;
+  /** The counts taken since the last frame. One replaces all earlier ones from its generation on. */
+  readonly samples: readonly Sample[];
+}
+
+export interface Pace {
+  /** Infinity is flat out. */
+  readonly stepsPerSecond: number;
+  /** A step is 2^power generations. */
+  readonly power: number;
+}
+
+/** Enough to bring a world back after its worker has gone. */
+export interface Checkpoint {
+  readonly scene: PackedScene;
+  /** Where Reset leads. Sent only when it has changed. */
+  readonly start?: PackedScene;
+}
+
+export interface Failure {
+  readonly reason: string;
+  /** Absent if the fault is not in the input. */
+  readonly place?: Place;
+}
+
+/** What a worker says without being asked. */
+export type Report =
+  | { readonly kind: "frame"; readonly frame: Frame }
+  | { readonly kind: "info"; readonly info: Info }
+  | { readonly kind: "checkpoint"; readonly checkpoint: Checkpoint }
+  | { readonly kind: "progress"; readonly share: number }
+  | { readonly kind: "warning"; readonly message: string }
+  | { readonly kind: "halt"; readonly failure: Failure };
+
+export interface Call {
+  readonly id: number;
+  readonly name: string;
+  readonly args: readonly unknown[];
+}
+
+export type Message =
+  | Report
+  | { readonly kind: "answer"; readonly id: number; readonly value?: unknown; readonly failure?: Failure }
+  /** A script starts, and the worker is to be ended unless it reports back in time; without a time, it has. */
+  | { readonly kind: "guard"; readonly milliseconds?: number };

@@ -1,0 +1,94 @@
+import type { Pattern } from "../../src/core/pattern.ts";
+import type { Simulation } from "../../src/core/simulation.ts";
+import { Budget } from "./budget.ts";
+import { post } from "./port.ts";
+import type { Picture, Sample, Sight, Status } from "./protocol.ts";
+
+const FRAME_MILLISECONDS = 15;
+/** How often the generation is reported while the page does not look at the cells. */
+const BLIND_FRAME_MILLISECONDS = 200;
+const MAX_SAMPLES_A_FRAME = 64;
+
+export interface Subject {
+  world(): Simulation;
+  held(): Pattern | undefined;
+  status(): Status;
+}
+
+/** Sends the page what it sees of the world: no faster than it draws, and at little cost to the stepping. */
+export class Reporter {
+  readonly #subject: Subject;
+  readonly #frames = new Budget(0.12, FRAME_MILLISECONDS);
+  readonly #blindFrames = new Budget(1, BLIND_FRAME_MILLISECONDS);
+  readonly #counting = new Budget(0.04);
+  #sight: Sight | undefined;
+  #samples: Sample[] = [];
+  #stale = false;
+  #uncounted = true;
+  #urgent = false;
+  #unseenFrames = 0;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(subject: Subject) {
+    this.#subject = subject;
+  }
+
+  look(sight: Sight | undefined): void {
+    this.#sight = sight;
+    this.answer();
+  }
+
+  /** The page has drawn the frames so far. */
+  seen(): void {
+    this.#unseenFrames = 0;
+    this.#send();
+  }
+
+  /** The world has stepped, which the page is told when there is time. */
+  stepped(): void {
+    this.#uncounted = true;
+    if (this.#samples.length < MAX_SAMPLES_A_FRAME && this.#counting.wait === 0) this.#count();
+    this.#stale = true;
+    this.#send();
+  }
+
+  /** The user has changed the cells or come to a stop, and waits to see it. */
+  changed(): void {
+    this.#uncounted = true;
+    this.answer();
+  }
+
+  answer(): void {
+    this.#stale = true;
+    this.#urgent = true;
+    this.#send();
+  }
+
+  #count(): void {
+    const world = this.#subject.world();
+    this.#samples.push({ generation: world.generation, counts: this.#counting.spend(() => world.counts) });
+    this.#uncounted = false;
+  }
+
+  #send(): void {
+    clearTimeout(this.#timer);
+    if (!this.#stale || this.#unseenFrames > (this.#urgent ? 1 : 0)) return;
+    const budget = this.#sight ? this.#frames : this.#blindFrames;
+    if (!this.#urgent && budget.wait > 0) {
+      this.#timer = setTimeout(() => this.#send(), budget.wait);
+      return;
+    }
+    const status = this.#subject.status();
+    if (this.#uncounted && !status.running && status.target === undefined) this.#count();
+    const picture = budget.spend(() => this.#sight && this.#picture(this.#sight));
+    post({ kind: "frame", frame: { status, picture, samples: this.#samples } }, picture ? [picture.cells.buffer] : []);
+    this.#samples = [];
+    this.#stale = false;
+    this.#urgent = false;
+    this.#unseenFrames++;
+  }
+
+  #picture({ rect, zoom }: Sight): Picture {
+    return { rect, zoom, cells: this.#subject.world().read(rect, zoom), held: this.#subject.held()?.read(rect, zoom) };
+  }
+}

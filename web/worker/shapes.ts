@@ -1,0 +1,62 @@
+import { allocateCells, type Rect } from "../../src/core/geometry.ts";
+import type { Turn } from "../../src/core/pattern.ts";
+import type { Point } from "./protocol.ts";
+
+/** The rectangle with two cells as opposite corners. */
+export function spanning(a: Point, b: Point): Rect {
+  const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
+  return { x, y, width: Math.abs(a.x - b.x) + 1, height: Math.abs(a.y - b.y) + 1 };
+}
+
+export function contains(rect: Rect, { x, y }: Point): boolean {
+  return x >= rect.x && y >= rect.y && x < rect.x + rect.width && y < rect.y + rect.height;
+}
+
+/** Where a rectangle comes to lie when it is turned about its middle. Four turns bring it back. */
+export function turnedRect(rect: Rect, turn: Turn): Rect {
+  if (turn.startsWith("flip")) return rect;
+  const shift = Math.trunc((rect.width - rect.height) / 2);
+  return { x: rect.x + shift, y: rect.y - shift, width: rect.height, height: rect.width };
+}
+
+/** The cells of a line without gaps, as rectangles one cell thick. */
+export function* lineBetween(from: Point, to: Point): Generator<Rect> {
+  const [dx, dy] = [to.x - from.x, to.y - from.y];
+  const length = Math.max(Math.abs(dx), Math.abs(dy), 1);
+  let [first, last] = [from, from];
+  for (let i = 1; i <= length; i++) {
+    const cell = { x: from.x + Math.round((dx * i) / length), y: from.y + Math.round((dy * i) / length) };
+    if (cell.x !== first.x && cell.y !== first.y) {
+      yield spanning(first, last);
+      first = cell;
+    }
+    last = cell;
+  }
+  yield spanning(first, last);
+}
+
+export function filled(rect: Rect, state: number): Uint8Array {
+  return allocateCells(rect).fill(state);
+}
+
+/** Gives `state` to the cells that are joined, side to side, to the one at `start`. Rows are filled a run at a time. */
+export function flood(cells: Uint8Array, width: number, start: number, state: number, hexagonal: boolean): void {
+  const old = cells[start];
+  const seeds = old === state ? [] : [start];
+  const slant = Number(hexagonal);
+  for (let at = seeds.pop(); at !== undefined; at = seeds.pop()) {
+    if (cells[at] !== old) continue;
+    const row = at - (at % width);
+    let [left, right] = [at, at];
+    while (left > row && cells[left - 1] === old) left--;
+    while (right < row + width - 1 && cells[right + 1] === old) right++;
+    cells.fill(state, left, right + 1);
+    const beside = [
+      [Math.max(row, left - slant) - width, right - width],
+      [left + width, Math.min(row + width - 1, right + slant) + width],
+    ];
+    for (const [first, last] of beside) {
+      for (let i = first; i <= last; i++) if (cells[i] === old && (i === first || cells[i - 1] !== old)) seeds.push(i);
+    }
+  }
+}
