@@ -70,7 +70,7 @@ export function compileTiles(
         when(i32.and(wakes, i32.eqz(other)), other.set(create(tile, direction))),
         other.set(i32.and(other, i32.sub(0, i32.and(wakes, i32.ne(i32.load(other, ROUND), i32.add(round, 1)))))),
         i32.store(other, ROUND, i32.add(round, 1)),
-        i32.store(i32.sub(other, i32.shl(parity, 2)), NEXT + 4, awake),
+        i32.store(i32.add(other, i32.shl(i32.eqz(parity), 2)), NEXT, awake),
         awake.set(select(other, other, awake)),
       ];
     };
