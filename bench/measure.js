@@ -1,0 +1,81 @@
+/** Runs Cellwright and bgolly, each in a fresh process, and keeps the best of three. */
+
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const CLI = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
+export const GOLLY = process.env.GOLLY_DATA ?? "/usr/share/golly";
+const GNU_TIME = "/usr/bin/time";
+const TRIES = Number(process.env.TRIES ?? 3);
+
+const folder = mkdtempSync(join(tmpdir(), "cellwright-bench-"));
+process.on("exit", () => rmSync(folder, { recursive: true }));
+
+export const scratch = (name) => join(folder, name);
+
+/** The wall time and output of a program, and its peak memory where GNU time is installed. */
+export function execute(program, args) {
+  const watched = process.platform === "linux" && existsSync(GNU_TIME);
+  const [command, ...rest] = [...(watched ? [GNU_TIME, "-f", "%M", "-o", scratch("peak")] : []), program, ...args];
+  const start = performance.now();
+  const { status, stdout, stderr, error } = spawnSync(command, rest.map(String), { encoding: "utf8" });
+  const wall = (performance.now() - start) / 1000;
+  if (status !== 0) throw new Error(`${program} ${args.join(" ")} failed: ${error?.message ?? stderr + stdout}`);
+  return { stdout, wall, megabytes: watched ? Number(readFileSync(scratch("peak"), "utf8")) / 1024 : Number.NaN };
+}
+
+export function best(measure, key = "seconds", tries = TRIES) {
+  return Array.from({ length: tries }, measure).reduce((a, b) => (b[key] < a[key] ? b : a));
+}
+
+export function runOnce(...args) {
+  const { stdout, ...rest } = execute(process.execPath, [CLI, "run", "--json", ...args]);
+  const { seconds, population, engine } = JSON.parse(stdout);
+  return { ...rest, seconds: seconds.step, compile: seconds.compile, population, engine };
+}
+
+/** On one thread, unless the arguments say otherwise. */
+export const ours = (...args) => best(() => runOnce("--threads", 1, ...args));
+
+export function golly(algorithm, generations, file) {
+  const args = ["-b", "-a", algorithm, "-s", `${GOLLY}/Rules/`, "-M", 2000, "-m", generations, "-i", generations, file];
+  return best(() => {
+    const { stdout, ...rest } = execute("bgolly", args);
+    // Stamped lines alternate: a generation is reached, and then its population is counted.
+    const lines = [...stdout.matchAll(/^([\d.e-]+) (?:pop )?([\d,]+)$/gm)];
+    return { ...rest, seconds: lines.at(-2)[1] - lines[1][1], population: lines.at(-1)[2].replaceAll(",", "") };
+  });
+}
+
+export function checkSame(a, b) {
+  if (a.population !== b.population) throw new Error(`populations differ: ${a.population} and ${b.population}`);
+}
+
+/** Writes the start of a run as RLE for Golly, under its name for the rule and with its letters for the states. */
+export function startForGolly(args, rule, letters = {}) {
+  const file = scratch("start.rle");
+  runOnce(...args, "--gens", 0, "--out", file);
+  const [, header, body] = /^(.*?rule = )[^\n]*(.*)$/s.exec(readFileSync(file, "utf8"));
+  writeFileSync(file, header + rule + body.replace(/[A-X]/g, (letter) => letters[letter] ?? letter));
+  return file;
+}
+
+export const figure = (value) => Number(value.toPrecision(3)).toLocaleString("en", { maximumFractionDigits: 6 });
+export const time = (seconds) => (seconds < 1 ? `${figure(1000 * seconds)} ms` : `${figure(seconds)} s`);
+
+/** A row of the report: how many times faster than the peer we are. */
+export function speed(workload, ourSeconds, peer, peerSeconds, target) {
+  const ratio = peerSeconds / ourSeconds;
+  const cells = [workload, time(ourSeconds), `${peer}: ${time(peerSeconds)}`, `${figure(ratio)}×`];
+  return { cells: [...cells, `≥ ${figure(target)}×`], met: ratio >= target };
+}
+
+/** A row of the report: a cost that must stay under a bound. */
+export function bounded(workload, value, bound, reason, format = time) {
+  return { cells: [workload, format(value), reason, "", `≤ ${format(bound)}`], met: value <= bound };
+}
+
+export const megabytes = (value) => `${Math.round(value)} MB`;
