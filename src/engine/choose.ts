@@ -35,8 +35,8 @@ export function createEngine(name: EngineName, setup: Setup): Engine {
   if (name === "reference") return new ReferenceEngine(setup);
   if (name === "dense") return new DenseEngine(setup);
   if (name === "hashlife") return new HashLifeEngine(setup);
-  const circuits = setup.topology.edges === "infinite" ? squareCircuits(setup.rule) : undefined;
-  return circuits ? new BitTiles(setup.rule, circuits) : new ByteTiles(setup);
+  const circuits = setup.topology.edges === "infinite" ? squareCircuits(setup.rule, setup.updates) : undefined;
+  return circuits ? new BitTiles(setup, circuits) : new ByteTiles(setup);
 }
 
 /** Whether a pattern can be unfolded into tiles: it is near enough, and not a few squares repeated very often. */

@@ -14,6 +14,8 @@ export interface Setup {
   readonly threads: number | undefined;
   /** For HashLife's nodes, in bytes. */
   readonly memory: number;
+  /** A guess at the cell updates to come, which says how much compiling is repaid. */
+  readonly updates: number;
 }
 
 /** Holds cells and steps them. Rectangles and patterns given to it lie inside the world, in states of the rule. */

@@ -25,7 +25,12 @@ export interface WorldOptions {
   /** The megabytes that HashLife may use. Default 1000. */
   readonly memory?: number;
   readonly warn?: Warn;
+  /** @internal What is known of the run to come. `cells` is the area that will be busy on an endless world. */
+  readonly expected?: { readonly generations?: number; readonly cells?: number };
 }
+
+/** What is assumed of a run, to judge how much compiling it repays. */
+const USUAL = { generations: 250, cellsOnThePlane: 2 ** 12, cellsForEachLiveOne: 8 };
 
 /** Cells that change under a rule. */
 export class World implements Simulation {
@@ -180,8 +185,13 @@ export class World implements Simulation {
 
   #start(rule: Rule, pattern: Pattern, leastStates = 0): Driver {
     if (!rule?.phases) throw new CellwrightError("a world needs a rule, as made by defineRule, parseRule or a script");
-    const { engine = "auto", threads, memory = 1000, warn } = this.#options;
-    const setup: Setup = { rule, topology: this.topology, seed: this.seed, threads, memory: memory * 2 ** 20 };
+    const { engine = "auto", threads, memory = 1000, warn, expected } = this.#options;
+    const { topology, seed } = this;
+    const cells = isBounded(topology)
+      ? topology.width * topology.height
+      : (expected?.cells ?? USUAL.cellsOnThePlane + USUAL.cellsForEachLiveOne * Number(pattern.population));
+    const updates = cells * (expected?.generations ?? USUAL.generations);
+    const setup: Setup = { rule, topology, seed, threads, memory: memory * 2 ** 20, updates };
     const states = Math.max(rule.states, pattern.counts.length, leastStates);
     const driver = new Driver(setup, engine, pattern, states);
     const knewOfForeignStates = this.#states > this.#rule.states;

@@ -29,7 +29,7 @@ export function byteKernel(states: number, neighbors: readonly Offset[], law: La
   return {
     tableBytes: tosses.byteLength + method.tableBytes,
     scratchBytes: method.scratchBytes,
-    link(module, name, memory, table) {
+    link(module, name, memory, table, tracked) {
       new Int32Array(memory.buffer, table).set(tosses);
       return module.define(name, (locals, from, to, rows, columns, key, x, y, scratch) => {
         const [row, column, outcome, changes, toss, bits] = times(6, () => locals.i32());
@@ -49,7 +49,7 @@ export function byteKernel(states: number, neighbors: readonly Offset[], law: La
         const cell = [
           outcome.set(steps.outcome),
           tosses.length > 0 ? settle : [],
-          changes.set(i32.or(changes, i32.xor(outcome, i32.load8(i32.add(to, column))))),
+          tracked ? changes.set(i32.or(changes, i32.xor(outcome, i32.load8(i32.add(to, column))))) : [],
           i32.store8(i32.add(to, column), 0, outcome),
         ];
         const nextRow = [from, to].map((each) => each.set(i32.add(each, shape.pitch)));
@@ -82,38 +82,68 @@ interface Method {
   ): { beforeBlock: Code; beforeRow: Code; outcome: Code };
 }
 
-/** Walks the decision diagram, whose entries are turned into the addresses of the next nodes. */
-function walking(
-  states: number,
-  neighbors: readonly Offset[],
-  { layers, tosses }: DiagramLaw,
-  { pitch }: Shape,
-): Method {
-  const last = layers.length - 1;
-  const bytesIn = (layer: number): number => (layer < last ? 4 : tosses.length > 0 ? 2 : 1);
-  const starts = [0];
-  for (const [i, layer] of layers.entries()) starts.push(starts[i] + roundUp(layer.length * bytesIn(i), 16));
-  const offsets = [...neighbors.map(([dx, dy]) => dy * pitch + dx), 0];
+/** Some layers of a diagram as one: `entries[node * codes + code]`, where a code has their states as its digits. */
+interface Stage {
+  readonly offsets: number[];
+  codes: number;
+  entries: Int32Array;
+}
+
+/** Joins layers for as long as a code fits 16 bits, and the table stays small or grows no larger than theirs. */
+function stagesOf(states: number, offsets: readonly number[], layers: readonly Int32Array[]): Stage[] {
+  const stages: Stage[] = [];
+  for (const [i, layer] of layers.entries()) {
+    const stage = stages.at(-1);
+    if (stage && stage.codes * states <= 2 ** 16 && stage.entries.length * states <= Math.max(2 ** 16, layer.length)) {
+      const entries = new Int32Array(stage.entries.length * states);
+      for (let at = 0; at < entries.length; at++)
+        entries[at] = layer[stage.entries[(at / states) | 0] * states + (at % states)];
+      stage.offsets.push(offsets[i]);
+      [stage.codes, stage.entries] = [stage.codes * states, entries];
+    } else stages.push({ offsets: [offsets[i]], codes: states, entries: layer });
+  }
+  return stages;
+}
+
+/**
+ * Walks the decision diagram, several layers at a time; for a small rule that is one lookup. The codes of a row are
+ * computed first, eight at once. Entries are turned into the addresses of the next nodes.
+ */
+function walking(states: number, neighbors: readonly Offset[], { layers, tosses }: DiagramLaw, shape: Shape): Method {
+  const offsets = [...neighbors.map(([dx, dy]) => dy * shape.pitch + dx), 0];
   const lowest = Math.min(...offsets);
+  const stages = stagesOf(states, offsets, layers);
+  const last = stages.length - 1;
+  const bytesIn = (stage: number): number => (stage < last ? 4 : tosses.length > 0 ? 2 : 1);
+  const starts = [0];
+  for (const [i, { entries }] of stages.entries()) starts.push(starts[i] + roundUp(entries.length * bytesIn(i), 16));
+  const line = roundUp(2 * shape.columns, 16);
 
   return {
-    tableBytes: starts[layers.length],
-    scratchBytes: 0,
-    link({ buffer }, table, locals, { from, column }) {
-      for (const [i, layer] of layers.entries()) {
-        if (i === last) new (tosses.length > 0 ? Uint16Array : Uint8Array)(buffer, table + starts[i]).set(layer);
-        else
-          new Int32Array(buffer, table + starts[i]).set(
-            layer.map((node) => table + starts[i + 1] + node * states * bytesIn(i + 1)),
-          );
+    tableBytes: starts[stages.length],
+    scratchBytes: line * stages.length,
+    link({ buffer }, table, locals, { from, columns, scratch, column }) {
+      for (const [i, { entries }] of stages.entries()) {
+        const addressOf = (node: number): number => table + starts[i + 1] + node * stages[i + 1].codes * bytesIn(i + 1);
+        if (i < last) new Int32Array(buffer, table + starts[i]).set(entries.map(addressOf));
+        else new (tosses.length > 0 ? Uint16Array : Uint8Array)(buffer, table + starts[i]).set(entries);
       }
-      const cell = locals.i32();
-      const follow = (node: Code, offset: number, i: number): Code => {
-        const entry = i32.add(node, i32.mul(i32.load8(cell, offset - lowest), bytesIn(i)));
+      const [cells, base] = [locals.i32(), locals.v128()];
+      const codes = i32.add(scratch, i32.shl(column, 1));
+      const codeOf = (stage: Stage): Code =>
+        stage.offsets
+          .map((offset) => v128.loadWidened(cells, offset - lowest))
+          .reduce((code, digit) => v128.add16(v128.mul16(code, base), digit));
+      const beforeRow = forRange(column, 0, columns, 8, [
+        cells.set(i32.add(i32.add(from, lowest), column)),
+        stages.map((stage, i) => v128.store(codes, i * line, codeOf(stage))),
+      ]);
+      const follow = (node: Code, _stage: Stage, i: number): Code => {
+        const entry = i32.add(node, i32.mul(i32.load16(codes, i * line), bytesIn(i)));
         return (i < last ? i32.load : tosses.length > 0 ? i32.load16 : i32.load8)(entry);
       };
-      const outcome = [cell.set(i32.add(i32.add(from, lowest), column)), offsets.reduce(follow, i32.add(table, 0))];
-      return { beforeBlock: [], beforeRow: [], outcome };
+      const beforeBlock = base.set(v128.of(states * 0x10001));
+      return { beforeBlock, beforeRow, outcome: stages.reduce(follow, i32.add(table, 0)) };
     },
   };
 }

@@ -18,6 +18,9 @@ import {
   whileDo,
 } from "./wasm.ts";
 
+/** HashLife spends most of its time elsewhere, so a short search will do. */
+const LEAF_UPDATES = 2e8;
+
 export interface LeafKernel {
   /** A leaf has 2^level cells a side. */
   readonly level: number;
@@ -32,7 +35,7 @@ export interface LeafKernel {
 }
 
 export function leafKernel(rule: Rule): LeafKernel {
-  const circuits = squareCircuits(rule);
+  const circuits = squareCircuits(rule, LEAF_UPDATES);
   return circuits ? bitLeaves(rule, circuits) : byteLeaves(rule);
 }
 
@@ -78,7 +81,7 @@ function bitLeaves(rule: Rule, circuits: readonly Circuit[]): LeafKernel {
     words: 8 * planes,
     memory,
     output: 0,
-    step: module.compile(memory, true).exports.step,
+    step: module.compile(memory).exports.step,
     pack(cells, words) {
       words.fill(0);
       for (let cell = 0; cell < 256; cell++) {
@@ -147,7 +150,7 @@ function byteLeaves(rule: Rule): LeafKernel {
     words: 16,
     memory,
     output,
-    step: module.compile(memory, true).exports.step,
+    step: module.compile(memory).exports.step,
     pack: (cells, words) => new Uint8Array(words.buffer, words.byteOffset, 64).set(cells),
     unpack: (words) => new Uint8Array(words.slice().buffer),
   };

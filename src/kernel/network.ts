@@ -114,6 +114,10 @@ export interface Gates {
   readonly outputs: readonly Signal[];
 }
 
+export function sizeOf({ network, outputs }: Gates): number {
+  return network.size(outputs);
+}
+
 /** A signal's value in every case that can occur, one bit a case. */
 export type Truth = Int32Array;
 

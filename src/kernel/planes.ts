@@ -7,13 +7,14 @@
 import type { Offset } from "../rule/rule.ts";
 import { StripCoins } from "./coins.ts";
 import type { Kernel, Shape } from "./kernel.ts";
+import { sizeOf } from "./network.ts";
 import type { Circuit } from "./synthesize.ts";
 import { coinsOf, emitGates, type Source, unroll } from "./unroll.ts";
 import { type Code, doWhile, i32, v128 } from "./wasm.ts";
 
 /** How many rows to unroll: enough to share their sums, few enough to stay in the processor's caches. */
 export function rowsToUnroll({ core }: Circuit): number {
-  return Math.max(4, Math.min(16, Math.floor(1200 / (1 + core.network.size(core.outputs)))));
+  return Math.max(4, Math.min(16, Math.floor(1200 / (1 + sizeOf(core)))));
 }
 
 /** It always steps `shape.rows` rows, and whole vectors. */

@@ -7,6 +7,7 @@
 import { isRandom } from "../rule/evaluate.ts";
 import { reachOf } from "../rule/neighborhood.ts";
 import type { Rule } from "../rule/rule.ts";
+import { sizeOf } from "./network.ts";
 import { type Circuit, circuitOf } from "./synthesize.ts";
 import { emitGates, type Source, unroll } from "./unroll.ts";
 import { type Code, i32, type Local, type Locals, times, v128, when, whileDo } from "./wasm.ts";
@@ -20,11 +21,10 @@ export function hasRadiusOne({ neighbors }: Rule): boolean {
 }
 
 /** A circuit for each phase, if the rule suits this kernel. */
-export function squareCircuits(rule: Rule): Circuit[] | undefined {
+export function squareCircuits(rule: Rule, updates: number): Circuit[] | undefined {
   if (isRandom(rule) || !hasRadiusOne(rule)) return undefined;
-  const circuits = rule.phases.map((law) => circuitOf(rule, law, "normal"));
-  const suits = (circuit?: Circuit): circuit is Circuit =>
-    !!circuit && circuit.core.network.size(circuit.core.outputs) <= MAX_GATES;
+  const circuits = rule.phases.map((law) => circuitOf(rule, law, updates));
+  const suits = (circuit?: Circuit): circuit is Circuit => !!circuit && sizeOf(circuit.core) <= MAX_GATES;
   return circuits.every(suits) ? circuits : undefined;
 }
 

@@ -22,7 +22,7 @@ import {
 } from "../rule/rule.ts";
 import { Decomposer, TooManyGates } from "./decompose.ts";
 import { byRow, countTallies, type Group, groupsOf, tallies } from "./groups.ts";
-import { bitsFor, type Gates, Network, type Signal, type Truth, truthOf } from "./network.ts";
+import { bitsFor, type Gates, Network, type Signal, sizeOf, type Truth, truthOf } from "./network.ts";
 import { rewire } from "./rewire.ts";
 import { times } from "./wasm.ts";
 
@@ -35,9 +35,8 @@ const MAX_TOSSES = 48;
 /** A group of up to this many neighbours is tallied by row, and the search may rearrange the adding of the rows. */
 const SMALL_GROUP = 9;
 
-/** How hard to search: a longer run repays a smaller circuit. */
-export type Effort = "quick" | "normal" | "thorough";
-const WORK: Record<Effort, number> = { quick: 1e5, normal: 1.5e6, thorough: 6e7 };
+/** The bounds of a search, in the units of `rewire`: from a few milliseconds to about a second. */
+const [LEAST_WORK, MOST_WORK] = [1e5, 6e7];
 
 /** How many of some neighbours pass a test. The member -1 is the cell itself. */
 export interface Tally {
@@ -67,22 +66,21 @@ interface Part {
   readonly stride: number;
 }
 
-const known = new WeakMap<Law, Map<Effort, Circuit | undefined>>();
+const known = new WeakMap<Law, { circuit: Circuit | undefined; updates: number }>();
 
-/** Undefined if the circuit would be too large. */
-export function circuitOf(rule: Rule, law: Law, effort: Effort): Circuit | undefined {
+/** The more cell `updates` it is for, the longer it searches. Undefined if the circuit would be too large. */
+export function circuitOf(rule: Rule, law: Law, updates: number): Circuit | undefined {
   if (law.kind === "function") return undefined;
-  const circuits = known.get(law) ?? new Map<Effort, Circuit | undefined>();
-  known.set(law, circuits);
-  if (!circuits.has(effort)) {
-    try {
-      circuits.set(effort, synthesize(rule, law, WORK[effort]));
-    } catch (error) {
-      if (!(error instanceof TooManyGates)) throw error;
-      circuits.set(effort, undefined);
-    }
+  const earlier = known.get(law);
+  if (earlier && (!earlier.circuit || 4 * earlier.updates >= updates)) return earlier.circuit;
+  let circuit: Circuit | undefined;
+  try {
+    circuit = synthesize(rule, law, updates);
+  } catch (error) {
+    if (!(error instanceof TooManyGates)) throw error;
   }
-  return circuits.get(effort);
+  known.set(law, { circuit, updates });
+  return circuit;
 }
 
 function partsOf(rule: Rule, law: DiagramLaw | SumLaw): Part[] {
@@ -117,7 +115,7 @@ function testsFor({ members, examples }: Group): boolean[][] {
   return times(classes - 1, (tested) => times(classes, (c) => c === tested + 1));
 }
 
-function synthesize(rule: Rule, law: DiagramLaw | SumLaw, work: number): Circuit {
+function synthesize(rule: Rule, law: DiagramLaw | SumLaw, updates: number): Circuit {
   const parts = partsOf(rule, law);
   const caseCount = parts.reduce((product, { cases }) => product * cases.length, 1);
   const choice = (part: Part, index: number): number => Math.floor(index / part.stride) % part.cases.length;
@@ -177,10 +175,10 @@ function synthesize(rule: Rule, law: DiagramLaw | SumLaw, work: number): Circuit
     inputs.map(({ truth }) => truth),
     addUp,
     targets,
-    work,
+    updates,
   );
   const stateBits = times(planes, (bit) => truthOf(rule.states, (state) => (state >> bit) & 1));
-  const tests = search(stateBits, (network) => times(planes, (bit) => network.input(bit)), stateTests, work / 20);
+  const tests = search(stateBits, (network) => times(planes, (bit) => network.input(bit)), stateTests, updates);
   return {
     planes,
     tests,
@@ -196,22 +194,20 @@ function search(
   inputs: readonly Truth[],
   variablesIn: (network: Network) => Signal[],
   targets: readonly Truth[],
-  work: number,
+  updates: number,
 ): Gates {
   const random = randomStream(1);
-  const size = ({ network, outputs }: Gates): number => network.size(outputs);
   const start = (): Gates => {
     const network = new Network();
     const decomposer = new Decomposer(network, inputs, variablesIn(network), MAX_GATES, random);
     return { network, outputs: targets.map((target) => decomposer.build(target)) };
   };
-  const first = start();
-  const tries = size(first) < 200 && targets[0]?.length <= 128 ? Math.min(6, Math.floor(work / 1e6)) : 0;
+  const first = rewire(start(), inputs, LEAST_WORK, random);
+  // A larger circuit takes more of the run, and has a larger share to lose.
+  const work = Math.min(MOST_WORK, 2e-6 * updates * sizeOf(first) ** 2);
+  if (work < LEAST_WORK) return first;
+  const tries = sizeOf(first) < 200 && targets[0]?.length <= 128 ? Math.min(6, Math.floor(work / 1e6)) : 0;
   const starts = [first, ...times(tries, start)].map((gates) => rewire(gates, inputs, work / 2 / (tries + 1), random));
-  return rewire(
-    starts.reduce((best, gates) => (size(gates) < size(best) ? gates : best)),
-    inputs,
-    work / 2,
-    random,
-  );
+  const best = starts.reduce((smallest, gates) => (sizeOf(gates) < sizeOf(smallest) ? gates : smallest));
+  return rewire(best, inputs, work / 2, random);
 }

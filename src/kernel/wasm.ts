@@ -15,6 +15,8 @@ export const PAGE_BYTES = 65536;
 /** Addresses stay below 2^31, where JavaScript's integer operators still handle them. */
 export const MAX_MEMORY_BYTES = 2 ** 31 - PAGE_BYTES;
 
+const WORTH_OPTIMIZING = 3e7;
+
 function unsigned(value: number): Code {
   return value < 128 ? [value] : [(value & 127) | 128, unsigned(value >>> 7)];
 }
@@ -76,6 +78,8 @@ export const i32 = {
 
 export const v128 = {
   load: load(0xfd, 0),
+  /** Eight bytes, as lanes of 16 bits. */
+  loadWidened: load(0xfd, 2),
   store: store(0xfd, 11),
   not: simd(77),
   and: simd(78),
@@ -86,6 +90,8 @@ export const v128 = {
   splat8: simd(15),
   eq8: simd(35),
   lt8: simd(37),
+  add16: simd(142),
+  mul16: simd(149),
   splat32: simd(17),
   shl32: simd(171),
   shr32: simd(173),
@@ -191,8 +197,8 @@ export class ModuleBuilder {
     return plain(0x10, unsigned(index));
   }
 
-  /** `eager` spends milliseconds on optimising now, instead of starting with code that is several times slower. */
-  compile(memory: WebAssembly.Memory, eager: boolean): Compiled {
+  /** For many cell `updates`, it spends milliseconds on optimising now, instead of starting several times slower. */
+  compile(memory: WebAssembly.Memory, updates = Infinity): Compiled {
     const section = (id: number, items: Code): Code => [id, sized(list(items))];
     const limits = memory.buffer instanceof ArrayBuffer ? [0, 0] : [3, 0, unsigned(PAGE_BYTES)];
     const imported = Object.keys(this.#imports).map((name, index) => [text("env"), text(name), 0, index]);
@@ -217,7 +223,7 @@ export class ModuleBuilder {
       ),
     ]);
     const compile = (): WebAssembly.Module => new WebAssembly.Module(new Uint8Array(bytes));
-    const module = eager ? host.optimized(compile) : compile();
+    const module = updates >= WORTH_OPTIMIZING ? host.optimized(compile) : compile();
     const { exports } = new WebAssembly.Instance(module, { env: { memory, ...this.#imports } });
     return { module, exports: exports as Compiled["exports"] };
   }

@@ -3,6 +3,7 @@
 import { CellwrightError } from "../../core/errors.ts";
 import { host } from "../../core/host.ts";
 import { byteKernel } from "../../kernel/bytes.ts";
+import { sizeOf } from "../../kernel/network.ts";
 import { planesKernel, rowsToUnroll } from "../../kernel/planes.ts";
 import { type Circuit, circuitOf } from "../../kernel/synthesize.ts";
 import {
@@ -25,8 +26,8 @@ import type { Setup } from "../engine.ts";
 import { defineHalo } from "./halo.ts";
 import { type Layout, layOut, shortenOffsets } from "./layout.ts";
 
-/** From this many cells on, a longer compilation is repaid. */
-const LARGE = 2 ** 19;
+/** Looking a cell up costs as much as this many gates do for a whole vector. */
+const GATES_A_LOOKUP = 4;
 
 /**
  * Exports `sweep(from, to, phase, key, thread, threads)`, which steps a thread's share of the world and fills its
@@ -41,12 +42,15 @@ export interface Program extends Compiled {
   readonly threads: number;
 }
 
-export function compileProgram({ rule, topology, threads: wanted }: Setup): Program {
+export function compileProgram({ rule, topology, threads: wanted, updates }: Setup): Program {
   const { width, height } = topology;
-  const large = width * height >= LARGE;
   const neighbors = shortenOffsets(rule.neighbors, topology);
-  const circuits = rule.phases.map((law) => circuitOf(rule, law, large ? "thorough" : "quick"));
-  const packed = circuits.every((circuit): circuit is Circuit => circuit !== undefined);
+  const circuits = rule.phases.map((law) => circuitOf(rule, law, updates));
+  // A thin world leaves most of each vector unused.
+  const cellsInVector = (width / Math.ceil(width / 16)) * (height / Math.ceil(height / 8));
+  const packed = circuits.every(
+    (circuit): circuit is Circuit => !!circuit && sizeOf(circuit.core) <= GATES_A_LOOKUP * Math.max(8, cellsInVector),
+  );
   const layout = packed
     ? layOut(topology, neighbors, 8, circuits[0].planes, Math.min(...circuits.map(rowsToUnroll)))
     : layOut(topology, neighbors, 1, 1, Math.max(16, 4 * reachOf(neighbors).y));
@@ -76,7 +80,7 @@ export function compileProgram({ rule, topology, threads: wanted }: Setup): Prog
   const link = (name: string, tracked: boolean): Instruction[] =>
     kernels.map((kernel, i) => kernel.link(module, `${name}${i}`, memory, i * tableBytes, tracked));
   const tracked = link("tracked", true);
-  const untracked = packed ? link("untracked", false) : tracked;
+  const untracked = rule.phases[0].kind === "function" ? tracked : link("untracked", false);
   const sides = defineHalo(module, layout, topology);
 
   const stepStrip = (name: string, calls: typeof tracked): Instruction =>
@@ -110,5 +114,5 @@ export function compileProgram({ rule, topology, threads: wanted }: Setup): Prog
     ];
   });
   const grids = [firstGrid + layout.origin, firstGrid + layout.bytes + layout.origin] as const;
-  return { ...module.compile(memory, large), layout, memory, grids, threads };
+  return { ...module.compile(memory, packed ? updates : Infinity), layout, memory, grids, threads };
 }

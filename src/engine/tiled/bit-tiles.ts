@@ -14,9 +14,8 @@ import {
   TILE_SIDE,
 } from "../../kernel/tiles.ts";
 import { allocateMemory, growMemory, PAGE_BYTES } from "../../kernel/wasm.ts";
-import type { Rule } from "../../rule/rule.ts";
 import { countPlanes, toCounts } from "../counting.ts";
-import type { Engine } from "../engine.ts";
+import type { Engine, Setup } from "../engine.ts";
 import { MAX_TILE_BYTES, outOfTiles, TILED_RANGE, TileMap } from "./tile-map.ts";
 
 /** The header's spare bytes hold the tile's column and row. */
@@ -46,13 +45,15 @@ export class BitTiles extends TileMap<number> implements Engine {
   #stride = RIM;
   #sweepAt = 0;
 
-  constructor(rule: Rule, circuits: readonly Circuit[]) {
+  constructor({ rule, updates }: Setup, circuits: readonly Circuit[]) {
     super({ width: TILE_SIDE, height: TILE_SIDE });
     this.#planes = circuits[0].planes;
     this.#phases = circuits.length;
     this.#tileBytes = CELLS + 2 * this.#planes * PLANE_BYTES;
     this.#tally = new Float64Array(2 ** bitsFor(rule.states));
-    this.#visitAwake = compileTiles(rule, circuits, this.#memory, (tile, direction) => this.#neighbor(tile, direction));
+    this.#visitAwake = compileTiles(rule, circuits, updates, this.#memory, (tile, direction) =>
+      this.#neighbor(tile, direction),
+    );
     this.clear();
   }
 

@@ -62,7 +62,7 @@ export class ByteTiles extends TileMap<Tile> implements Engine {
         call(from, from + bench.width * bench.height, height, width, key, x, y, scratch),
       );
     }
-    const { exports } = module.compile(memory, true);
+    const { exports } = module.compile(memory);
     [this.#setup, this.#reach, this.#bench, this.#bytes] = [setup, reach, bench, new Uint8Array(memory.buffer)];
     this.#steps = times(calls.length, (i) => exports[`step${i}`]);
   }
