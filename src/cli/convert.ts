@@ -5,7 +5,7 @@ import { openScene } from "../scene/open.ts";
 import { LIFE, type Resolved, resolveRule, savedSource } from "../scene/resolve.ts";
 import { paletteOf, stageScene } from "../scene/stage.ts";
 import { readInput } from "./input.ts";
-import { addRuleOptions, addWorldOptions, examples, type RuleFlags, type WorldFlags } from "./options.ts";
+import { addRuleOptions, addWorldOptions, examples, INPUT_HELP, type RuleFlags, type WorldFlags } from "./options.ts";
 import { addScaleOption, endingOf, outputName, ruleFileText, saveScene } from "./outputs.ts";
 import { warn } from "./terminal.ts";
 
@@ -13,16 +13,16 @@ type ConvertFlags = RuleFlags & WorldFlags & { readonly scale?: number };
 
 export function define(command: Command): void {
   command
-    .argument("<in>", "a world, pattern, script or .rule file, a library name, an apgcode, or - for standard input")
+    .argument("<in>", INPUT_HELP)
     .argument("<out>", "ends in .rle .mc .cells .atonw .cellwright .png .npy or .rule", outputName())
     .action(convert);
   addScaleOption(addWorldOptions(addRuleOptions(command)));
   examples(command, [
     "cellwright convert pattern.mc pattern.rle",
     "cellwright convert world.atonw world.rle --rule aton/wires",
-    "cellwright convert gosper_gun gun.atonw --size 80x60",
+    "cellwright convert gosper-gun gun.atonw --size 80x60",
     "cellwright convert pulsar pulsar.png --scale 20",
-    "cellwright convert my_rule.lua MyRule.rule",
+    "cellwright convert my-rule.lua MyRule.rule",
   ]);
 }
 

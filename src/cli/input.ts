@@ -9,15 +9,14 @@ import { readScene } from "../format/read.ts";
 import { readFile, readStandardInput, statOf } from "../node/files.ts";
 import { lookupIn, readRuleFile, ruleFilesIn } from "../node/rule-folders.ts";
 import { gridSuffix } from "../rule/grid-suffix.ts";
-import { nearestNames } from "../rule/nearest.ts";
 import { findRule } from "../rule/parse.ts";
-import { findEntry, LIBRARY } from "../scene/library.ts";
+import { findEntry, nearestEntries } from "../scene/library.ts";
 import { locateRule, unknownRule } from "../scene/resolve.ts";
 import type { RuleFlags, StartFlags } from "./options.ts";
 import { warn } from "./terminal.ts";
 
 /**
- * Reads a path, a library name, an apgcode or `-`, and applies the flags. A rule that lies in a file comes back
+ * Reads a path, a library name, a rule string, an apgcode or `-`, and applies the flags. A rule that lies in a file comes back
  * with its text, so the scene can be opened anywhere. With `onUnknownRule`, a rule that is not found is no error.
  */
 export async function readInput(
@@ -57,20 +56,32 @@ function isFile(path: string): boolean {
   return statOf(path)?.isDirectory() === false;
 }
 
+/** Whether it is a rule string or a rule's common name, and stands for nothing else. */
+function isRuleName(name: string): boolean {
+  if (name === "-" || isFile(name) || findEntry(name) || /\.[a-z]+$/i.test(name)) return false;
+  try {
+    const { source } = locateRule({ name });
+    return source.text !== undefined || findRule(source.name) !== undefined;
+  } catch (error) {
+    // A mistyped rule deserves its own message, but `2024/glider` may as well be a missing file.
+    if (/^(b\d|r\d+,)/i.test(name)) throw error;
+    return false;
+  }
+}
+
 /** Whether it looks like a name rather than a path, and yet stands for nothing. */
 export function isUnknownName(name: string): boolean {
-  return /^(aton\/)?[^./\\]+$/.test(name) && name !== "-" && !statOf(name) && !findEntry(name) && !isApgcode(name);
+  if (!/^(aton\/)?[^./\\]+$/.test(name)) return false;
+  return name !== "-" && !statOf(name) && !findEntry(name) && !isApgcode(name) && !isRuleName(name);
 }
 
 async function readNamed(name: string): Promise<Scene> {
   if (name === "-") return readScene(await readStandardInput(), { file: "standard input", warn });
   if (isUnknownName(name)) {
-    const nearest = nearestNames(
-      name,
-      LIBRARY.map((entry) => entry.name),
-    ).join(", ");
+    const nearest = nearestEntries(name).join(", ");
     throw new CellwrightError(`no such file, and not in the library; the nearest names are ${nearest}`, { file: name });
   }
+  if (isRuleName(name)) return { rule: { name } };
   const builtIn = isFile(name) ? undefined : isApgcode(name) ? readScene(name) : findEntry(name)?.scene;
   return builtIn ?? readScene(readFile(name), { file: name, warn });
 }

@@ -18,7 +18,7 @@ const COMMANDS: Record<string, readonly [summary: string, load: () => Promise<Co
   convert: ["save a world or a rule in another format", () => import("./convert.ts")],
   play: ["watch a rule or play a game in the terminal", () => import("./play.ts")],
   list: ["list the library's rules, games and patterns", () => import("./list.ts")],
-  identify: ["say what a pattern is: still life, oscillator, spaceship", () => import("./identify.ts")],
+  identify: ["say whether a pattern is still, oscillates or flies", () => import("./identify.ts")],
   census: ["run random soups, and count what they leave", () => import("./census.ts")],
   sweep: ["run a rule over ranges of parameters, to CSV", () => import("./sweep.ts")],
   worker: ["do census and sweep jobs from a Redis queue", () => import("./worker.ts")],
@@ -32,6 +32,7 @@ async function main(args: readonly string[]): Promise<void> {
     .exitOverride()
     .configureOutput({ outputError: (text, write) => write(safe(text)) })
     .showHelpAfterError("Add --help to see how it is used.");
+  program.configureHelp({ subcommandTerm: (command) => command.name() });
   examples(program, [
     "cellwright                        the workbench",
     "cellwright pattern.rle            the workbench, with a file",

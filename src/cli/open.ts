@@ -12,7 +12,7 @@ import { nearestNames } from "../rule/nearest.ts";
 import { LIBRARY } from "../scene/library.ts";
 import { LIFE, resolveRule } from "../scene/resolve.ts";
 import { isUnknownName, readInput } from "./input.ts";
-import { addRuleOptions, examples, integer, type RuleFlags } from "./options.ts";
+import { addRuleOptions, examples, INPUT_HELP, integer, type RuleFlags } from "./options.ts";
 import { note, print, warn } from "./terminal.ts";
 
 /** Browsers keep saved work by address, so the same port is tried first every time. */
@@ -25,7 +25,7 @@ interface OpenFlags extends RuleFlags {
 
 export function define(command: Command): void {
   command
-    .argument("[file]", "a world, pattern, script or .rule file, a library name, an apgcode, or - for standard input")
+    .argument("[file]", INPUT_HELP)
     .option(
       "--port <n>",
       `the port on 127.0.0.1; 0 takes any free one (default: ${USUAL_PORTS[0]})`,
@@ -37,7 +37,7 @@ export function define(command: Command): void {
   examples(command, [
     "cellwright",
     "cellwright open pattern.rle",
-    "cellwright open world.atonw --rule my_rule.lua",
+    "cellwright open world.atonw --rule my-rule.lua",
     "cellwright open --port 0 --no-browser",
   ]);
 }

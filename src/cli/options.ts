@@ -62,6 +62,9 @@ export function param(text: string, earlier: Params = {}): Params {
   return { ...earlier, [name.trim()]: value.trim() };
 }
 
+export const INPUT_HELP =
+  "a world, pattern, script or .rule file, a library name, a rule string, an apgcode, or - for standard input";
+
 export interface RuleFlags {
   readonly rule?: string;
   readonly rulePath?: readonly string[];

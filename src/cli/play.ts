@@ -2,15 +2,12 @@ import { randomInt } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import type { Scene } from "../core/scene.ts";
-import { statOf } from "../node/files.ts";
-import { findRule } from "../rule/parse.ts";
-import { findEntry } from "../scene/library.ts";
 import { openScene } from "../scene/open.ts";
-import { LIFE, locateRule, resolveRule } from "../scene/resolve.ts";
+import { LIFE, resolveRule } from "../scene/resolve.ts";
 import type { StageOptions } from "../scene/stage.ts";
 import { readStart } from "./input.ts";
 import { interruption } from "./interrupt.ts";
-import { addStartOptions, examples, type StartFlags } from "./options.ts";
+import { addStartOptions, examples, INPUT_HELP, type StartFlags } from "./options.ts";
 import { Player } from "./player/player.ts";
 import { Screen, windowSize } from "./player/screen.ts";
 import { print } from "./terminal.ts";
@@ -21,24 +18,18 @@ const NOTICE_MILLISECONDS = 5000;
 const DEFAULT_SOUP = 0.35;
 
 export function define(command: Command): void {
-  command.argument("[name]", "a library name, a script, a world or pattern file, or a rule string");
+  command.argument("[file]", INPUT_HELP);
   addStartOptions(command).action(play);
   command.addHelpText(
     "after",
-    "\nKeys:\n  q quit, p or space pause, r restart, and those that a game shows.\n  When watching: n step, + - speed, arrows pan, i o zoom, f fit.",
+    "\nKeys:\n  q quit, p or space pause, r restart, and those that a game shows.\n  When watching: n step, + - speed, arrows pan, i o zoom, f whole world.",
   );
   examples(command, [
     "cellwright play totris",
-    "cellwright play gosper_gun",
+    "cellwright play gosper-gun",
     "cellwright play growth --param shape=cross",
     "cellwright play B36/S23 --soup 0.3",
   ]);
-}
-
-function isRuleName(name: string): boolean {
-  if (statOf(name) || findEntry(name) || /\.[a-z]+$/i.test(name)) return false;
-  const { source } = locateRule({ name });
-  return source.text !== undefined || findRule(source.name) !== undefined;
 }
 
 /** What nothing else settles is chosen to be worth watching: a world as large as the window, with a soup in it. */
@@ -53,8 +44,7 @@ async function chooseStage(scene: Scene, flags: StartFlags): Promise<StageOption
 }
 
 async function play(name: string | undefined, flags: StartFlags, command: Command): Promise<void> {
-  const isRule = name !== undefined && flags.rule === undefined && isRuleName(name);
-  const scene = await readStart(isRule ? undefined : name, isRule ? { ...flags, rule: name } : flags, command);
+  const scene = await readStart(name, flags, command);
   const stage = await chooseStage(scene, flags);
   if (!process.stdout.isTTY) command.error("error: play needs a terminal; `cellwright run` works without one");
 
@@ -109,5 +99,5 @@ async function play(name: string | undefined, flags: StartFlags, command: Comman
     session.close();
   }
   if (player.failure) throw player.failure;
-  print(`${session.title}   ${player.status()}`);
+  print(player.summary());
 }

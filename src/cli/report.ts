@@ -6,6 +6,9 @@ import { World } from "../engine/world.ts";
 import type { Session } from "../scene/open.ts";
 import { grouped } from "./terminal.ts";
 
+/** A shorter run says nothing about speed. */
+const LEAST_TIMED_SECONDS = 0.005;
+
 type Times = Readonly<Record<"load" | "compile" | "step", number>>;
 
 export interface Report {
@@ -56,7 +59,9 @@ function describeRate(perSecond: number): string {
     [1e3, "thousand"],
   ] as const;
   const [unit, name] = units.find(([least]) => perSecond >= least) ?? units[3];
-  return `${Number((perSecond / unit).toPrecision(3))} ${name} cell updates a second`;
+  // Beyond this, generations were jumped over rather than stepped.
+  if (perSecond >= 1e15) return "";
+  return `, ${Number((perSecond / unit).toPrecision(3))} ${name} cell updates a second`;
 }
 
 export function describeRun({ world }: Session, report: Report, stepped: bigint, saved: readonly string[]): string {
@@ -65,10 +70,12 @@ export function describeRun({ world }: Session, report: Report, stepped: bigint,
   const count = (number: number | bigint, noun: string): string =>
     `${grouped(number)} ${noun}${Number(number) === 1 ? "" : "s"}`;
   const updates = topology.width * topology.height * Number(stepped);
-  const rate = isBounded(topology) && stepped > 0n && step > 0 ? `, ${describeRate(updates / step)}` : "";
-  const { ending, status } = world instanceof World ? { ending: "", status: "" } : world.display;
+  const isRule = world instanceof World;
+  const rate = isRule && isBounded(topology) && step >= LEAST_TIMED_SECONDS ? describeRate(updates / step) : "";
+  const shape = isRule ? describeTopology(topology) : `a ${topology.width} × ${topology.height} grid`;
+  const { ending, status } = isRule ? { ending: "", status: "" } : world.display;
   return [
-    `${report.rule} on ${describeTopology(topology)}: generation ${grouped(report.generation)}, population ${grouped(report.population)}`,
+    `${report.rule} on ${shape}: generation ${grouped(report.generation)}, population ${grouped(report.population)}`,
     `${count(stepped, "generation")} in ${step.toFixed(3)} s (${report.engine} engine, ${count(report.threads, "thread")})${rate}`,
     report.finished ? `Finished${ending ? `: ${ending}` : ""}` : status,
     saved.length > 0 ? `Saved ${saved.join(", ")}` : "",

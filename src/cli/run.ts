@@ -8,7 +8,7 @@ import { AtomicFile, checkWritable, writeAtomically } from "../node/files.ts";
 import { openScene, type Session } from "../scene/open.ts";
 import { readStart } from "./input.ts";
 import { interruption } from "./interrupt.ts";
-import { addStartOptions, examples, generations, integer, type StartFlags, threads } from "./options.ts";
+import { addStartOptions, examples, generations, INPUT_HELP, integer, type StartFlags, threads } from "./options.ts";
 import { addScaleOption, endingOf, outputName, ruleFileText, saveScene } from "./outputs.ts";
 import { Progress } from "./progress.ts";
 import { type AnimationFlags, animationRecorder, populationRecorder } from "./recorders.ts";
@@ -33,7 +33,7 @@ export function define(command: Command): void {
     throw new InvalidArgumentError("Expected 1 or more.");
   };
   command
-    .argument("[file]", "a world, pattern or script file, a library name, an apgcode, or - for standard input")
+    .argument("[file]", INPUT_HELP)
     .addOption(
       new Option("--gens <n>", "generations to advance: 1000, 1e6, 2^32").argParser(generations).default(100n, "100"),
     );
@@ -58,9 +58,9 @@ export function define(command: Command): void {
   examples(command, [
     "cellwright run acorn --gens 5206 --out acorn.png",
     "cellwright run --rule aton/brianbrain --size 2048x2048 --soup 0.3 --gens 1000 --json",
-    "cellwright run world.atonw --rule my_rule.lua --gens 50 --out next.atonw",
-    "cellwright run gosper_gun --gens 2^40 --out far.mc",
-    "cellwright run forest_fire --gens 500 --every 5 --out fire.gif --out fire.csv",
+    "cellwright run world.atonw --rule my-rule.lua --gens 50 --out next.atonw",
+    "cellwright run gosper-gun --gens 2^40 --out far.mc",
+    "cellwright run forest-fire --gens 500 --every 5 --out fire.gif --out fire.csv",
   ]);
 }
 
@@ -74,6 +74,8 @@ async function run(file: string | undefined, flags: RunFlags, command: Command):
   const { world } = session;
   const first = world.generation;
   const signal = interruption();
+  if (!scene.pattern && !session.script && flags.soup === undefined && flags.gens > 0n)
+    warn("the world is empty; give a file to start from, or --soup");
   const outputs = await openOutputs(session, flags);
   const step = await advance(world, flags, outputs, signal);
   if (signal.aborted) note(`Stopped at generation ${grouped(world.generation)}.`);

@@ -1,8 +1,10 @@
 /** The rules, scripts and patterns that come with Cellwright: the files under library/. */
 
+import { CellwrightError } from "../core/errors.ts";
 import type { Scene } from "../core/scene.ts";
 import { readScene } from "../format/read.ts";
-import { looseName } from "../rule/spelling.ts";
+import { nearestNames } from "../rule/nearest.ts";
+import { looseName, quote } from "../rule/spelling.ts";
 
 export interface LibraryEntry {
   /** What to give in place of a file or a rule, such as `glider` or `aton/wires`. */
@@ -47,12 +49,25 @@ function patternEntry(name: string, text: string): LibraryEntry {
   };
 }
 
+/** The rules, scripts and patterns that come with Cellwright. */
 export const LIBRARY: readonly LibraryEntry[] = Object.entries(FILES).map(([path, text]) => {
   const name = path.replace(/^.*library\/((?!aton\/)\w+\/)?|\.\w+$/g, "");
   return path.endsWith(".lua") ? scriptEntry(name, text) : patternEntry(name, text);
 });
 
-/** Letter case and punctuation do not matter: `R-pentomino` is `r_pentomino`. */
+/** Letter case and punctuation do not matter: `R pentomino` is `r-pentomino`. */
 export function findEntry(name: string): LibraryEntry | undefined {
   return LIBRARY.find((entry) => looseName(entry.name) === looseName(name));
+}
+
+export function nearestEntries(name: string): string[] {
+  const names = LIBRARY.map((entry) => entry.name);
+  return nearestNames(name, names);
+}
+
+/** The scene of a library entry, such as `glider`, `aton/wires` or `totris`. */
+export function libraryScene(name: string): Scene {
+  const entry = findEntry(name);
+  if (entry) return entry.scene;
+  throw new CellwrightError(`the library has no ${quote(name)}; the nearest are ${nearestEntries(name).join(", ")}`);
 }

@@ -14,9 +14,8 @@ import type { GridScript, Script } from "../script/types.ts";
 import { LIFE, type Lookup, type Resolved, resolveRule, savedSource } from "./resolve.ts";
 import { paletteOf, type Stage, type StageOptions, stageScene } from "./stage.ts";
 
-export { resolveRule };
-
 export interface OpenOptions extends StageOptions, Pick<WorldOptions, "engine" | "threads" | "memory" | "warn"> {
+  /** Finds the scripts and `.rule` files that the scene only names. */
   readonly lookup?: Lookup;
 }
 

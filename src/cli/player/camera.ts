@@ -1,7 +1,8 @@
 /** Which cells the window shows, and how large. A pixel is one column wide and half a row high, so about square. */
 
-import type { Rect, Size } from "../../core/geometry.ts";
+import { type Rect, type Size, toRect } from "../../core/geometry.ts";
 import type { Simulation } from "../../core/simulation.ts";
+import { isBounded } from "../../core/topology.ts";
 
 export interface Camera {
   /** The cell in the middle. */
@@ -43,6 +44,15 @@ export function fitCamera(world: Simulation, pixels: Size, earlier?: Camera): Ca
     holds(earlier.x, x, width, pixels.width, 2 ** earlier.level) &&
     holds(earlier.y, y, height, pixels.height, 2 ** earlier.level);
   return bounds && suits ? earlier : { x: x + width / 2, y: y + height / 2, level };
+}
+
+/** Shrunk, a busy world is a blur. So one that is too large for the window is shown in part, around its cells. */
+export function firstCamera(world: Simulation, pixels: Size): Camera | undefined {
+  const { width, height } = world.topology;
+  if (!isBounded(world.topology) || (width <= pixels.width && height <= pixels.height)) return undefined;
+  const cells = world.bounds;
+  const rect = cells ? toRect(cells) : { x: 0, y: 0, width, height };
+  return { x: rect.x + rect.width / 2, y: rect.y + rect.height / 2, level: 0 };
 }
 
 export function shoot(camera: Camera, topology: Size, pixels: Size): Shot {

@@ -21,10 +21,10 @@ const GAME_HELP: readonly Key[] = [
 const WATCH_HELP: readonly Key[] = [
   { key: "space", label: "pause" },
   { key: "n", label: "step" },
-  { key: "+-", label: "speed" },
+  { key: "+/-", label: "speed" },
   { key: "←↑↓→", label: "pan" },
-  { key: "io", label: "zoom" },
-  { key: "f", label: "fit" },
+  { key: "i/o", label: "zoom" },
+  { key: "f", label: "all" },
   { key: "r", label: "restart" },
 ];
 
@@ -101,27 +101,39 @@ export class Player {
     const quit = { key: display?.keys.some(({ key }) => key === "q") ? "esc" : "q", label: "quit" };
     const help =
       this.isGame && display ? [quit, ...(this.#isLive ? display.keys : []), ...GAME_HELP] : [quit, ...WATCH_HELP];
-    return { world, display, palette, title, status: this.status(), help, banner: this.#banner(), notice };
+    const status = [...this.#facts(), ...(this.isGame ? [] : [this.#pace()]), display?.status].filter(Boolean);
+    // A banner would hide the seed that is about to grow.
+    const prompt = this.#state === "waiting" && !this.isGame ? "Press space to start, or q to quit" : undefined;
+    const texts = { title, status: status.join("   "), banner: this.#banner(), notice: notice ?? prompt };
+    return { world, display, palette, help, ...texts };
   }
 
-  status(): string {
+  /** What stays in the terminal afterwards. */
+  summary(): string {
+    return `${this.#session.title}: ${this.#facts().join(", ")}`;
+  }
+
+  #facts(): string[] {
     const { world } = this.#session;
-    const { status, score } = this.display ?? {};
-    const points = score === undefined ? [] : [`Score ${grouped(score)}`, `Best ${grouped(this.#best)}`];
-    if (this.isGame) return [...points, status].filter(Boolean).join("   ");
-    const speed =
-      this.#speed < 1 ? `1 in ${Math.round(1 / this.#speed)} s` : `${grouped(BigInt(Math.round(this.#speed)))}/s`;
-    const pace = world.finished ? "finished" : this.#state === "running" ? speed : "paused";
-    const counts = [`generation ${grouped(world.generation)}`, `population ${grouped(world.population)}`];
-    return [...counts, pace, ...points, status].filter(Boolean).join("   ");
+    const score = this.display?.score;
+    const points = score === undefined ? [] : [`score ${grouped(score)}`, `best ${grouped(this.#best)}`];
+    if (this.isGame && score !== undefined) return points;
+    return [`generation ${grouped(world.generation)}`, `population ${grouped(world.population)}`, ...points];
+  }
+
+  #pace(): string {
+    if (this.#session.world.finished) return "finished";
+    if (this.#state !== "running") return this.#state === "paused" ? "paused" : "";
+    const speed = this.#speed;
+    return speed < 1 ? `1 in ${Math.round(1 / speed)} s` : `${grouped(BigInt(Math.round(speed)))}/s`;
   }
 
   #banner(): string | undefined {
     if (this.failure) return this.failure.message;
-    if (this.#state === "waiting") return "Press space to start";
     if (!this.isGame) return undefined;
+    if (this.#state === "waiting") return "Press space to start";
     if (this.#session.world.finished) return `${this.display?.ending || "Finished"}\nr plays again, q quits`;
-    return this.#state === "paused" ? "Paused\np goes on" : undefined;
+    return this.#state === "paused" ? "Paused\np resumes" : undefined;
   }
 
   #watchKey(key: string): void {
@@ -133,7 +145,7 @@ export class Player {
       i: [0, 0, 1],
       o: [0, 0, -1],
     };
-    if (moves[key]) this.view.move(...moves[key]);
+    if (Object.hasOwn(moves, key)) this.view.move(...moves[key]);
     else if (key === "f") this.view.fit();
     else if (key === "+" || key === "=") this.#speed = Math.min(MAX_SPEED, this.#speed * 2);
     else if (key === "-") this.#speed = Math.max(1 / 4, this.#speed / 2);

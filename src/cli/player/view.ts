@@ -4,7 +4,7 @@ import type { Rect, Size } from "../../core/geometry.ts";
 import type { Color } from "../../core/palette.ts";
 import type { Simulation } from "../../core/simulation.ts";
 import type { Display, Key, Label, Panel } from "../../script/types.ts";
-import { type Camera, fitCamera, MAX_LEVEL, MIN_LEVEL, type Shot, shoot } from "./camera.ts";
+import { type Camera, firstCamera, fitCamera, MAX_LEVEL, MIN_LEVEL, type Shot, shoot } from "./camera.ts";
 import { Canvas, columnsOf, type Ink, isLight } from "./canvas.ts";
 
 const QUIET: Ink = { color: "#8892a0" };
@@ -75,7 +75,7 @@ export class View {
     }
     const panelColumns = board?.cell.width ?? this.#textWidth;
     const beside = panels.reduce((sum, panel) => sum + panelWidth(panel, panelColumns), 0);
-    const shot = board ?? this.#aim(world, { width: Math.max(1, room.width - beside), height: 2 * room.height });
+    const shot = board ?? this.#aim(frame, { width: Math.max(1, room.width - beside), height: 2 * room.height });
     const [width, height] = [shot.rect.width * shot.cell.width, Math.ceil((shot.rect.height * shot.cell.height) / 2)];
     const box = {
       x: Math.max(0, (room.width - width - beside) >> 1),
@@ -103,7 +103,12 @@ export class View {
     return canvas;
   }
 
-  #aim(world: Simulation, pixels: Size): Shot {
+  #aim({ world, display }: Frame, pixels: Size): Shot {
+    // A game cannot be panned, so all of it must show.
+    if (!this.#last && !display?.keys.length) {
+      this.#camera = firstCamera(world, pixels);
+      this.#follows = !this.#camera;
+    }
     if (this.#follows || !this.#camera) this.#camera = fitCamera(world, pixels, this.#camera);
     return shoot(this.#camera, world.topology, pixels);
   }
