@@ -10,6 +10,16 @@ const threads = readdirSync(new URL("src/node", import.meta.url))
   .filter((file) => file.endsWith("-thread.ts"))
   .map((file) => [file.replace(".ts", ""), `src/node/${file}`]);
 
+/**
+ * Node opens modules one by one, so what nearly every command needs is kept in few files. Lua, the lab and each
+ * command stay apart. An earlier group takes what it imports with it, which keeps Node's code out of `portable`.
+ */
+const groups = [
+  { name: "portable", test: /[\\/]src[\\/](core|rule|format|kernel|engine|scene)[\\/][\w\\/-]+\.ts$/ },
+  { name: "node-host", test: /[\\/]src[\\/]node[\\/]host\.ts$/ },
+  { name: "commands", test: /[\\/]src[\\/]cli[\\/](input|interrupt|options|outputs|progress|terminal)\.ts$/ },
+];
+
 /** The library and the command line. The app has its own configuration in web/. */
 export default defineConfig({
   build: {
@@ -25,6 +35,7 @@ export default defineConfig({
       },
     },
     rolldownOptions: {
+      output: { codeSplitting: { groups } },
       external: (id) => !id.includes("?") && (id.startsWith("node:") || packages.includes(id.split("/")[0])),
     },
   },

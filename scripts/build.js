@@ -1,12 +1,18 @@
-/** Builds all of dist/, and first installs the tools if they are missing. It prints nothing on standard output. */
+/**
+ * Builds all of dist/ unless it is up to date, and first installs the tools if they are missing.
+ * It prints nothing on standard output, which belongs to the command that follows.
+ */
 
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { licenseCollector } from "./licenses.js";
 
-process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+const SOURCE_FOLDERS = ["src", "web", "library", "scripts"];
+const SETTINGS = ["package.json", "package-lock.json", "vite.config.js", "tsconfig.json", "tsconfig.types.json"];
+const FINGERPRINT_FILE = "dist/.fingerprint";
 
 const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 
@@ -27,15 +33,16 @@ function installIfNeeded() {
   if (!process.env.npm_execpath) throw new Error("Run this through npm, as `npm run build`.");
   console.error("Installing packages…");
   // Without --ignore-scripts, npm would run `prepare`, which is this file.
-  runNode(
-    process.env.npm_execpath,
-    "install",
-    "--no-save",
-    "--include=dev",
-    "--ignore-scripts",
-    "--no-audit",
-    "--no-fund",
-  );
+  const flags = ["--no-save", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
+  runNode(process.env.npm_execpath, "install", ...flags);
+}
+
+function fingerprintOfSources() {
+  const filesIn = (folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
+  const hash = createHash("sha256");
+  for (const path of [...SOURCE_FOLDERS.flatMap(filesIn), ...SETTINGS].sort())
+    if (statSync(path, { throwIfNoEntry: false })?.isFile()) hash.update(`${path}\0`).update(readFileSync(path));
+  return hash.digest("hex");
 }
 
 async function bundle(root, noticeFile) {
@@ -45,26 +52,25 @@ async function bundle(root, noticeFile) {
   writeFileSync(noticeFile, notices());
 }
 
-/** Keeps only the declarations that the public ones lead to. */
-function declareTypes() {
-  runNode(
-    join("node_modules/typescript", readJson("node_modules/typescript/package.json").bin.tsc),
-    "-p",
-    "tsconfig.types.json",
-  );
-  const reached = new Set([join("dist/types/index.d.ts")]);
-  for (const file of reached) {
-    for (const [, path] of readFileSync(file, "utf8").matchAll(/"(\.[^"]+)\.ts"/g))
-      reached.add(join(dirname(file), `${path}.d.ts`));
-  }
-  for (const name of readdirSync("dist/types", { recursive: true })) {
-    const file = join("dist/types", name);
-    if (file.endsWith(".d.ts") && !reached.has(file)) rmSync(file);
-  }
+/** One file, with only the declarations that the public ones lead to. */
+async function declareTypes() {
+  const tsc = join("node_modules/typescript", readJson("node_modules/typescript/package.json").bin.tsc);
+  runNode(tsc, "-p", "tsconfig.types.json");
+  const [{ build }, { dts }] = await Promise.all([import("rolldown"), import("rolldown-plugin-dts")]);
+  const plugins = [dts({ dtsInput: true, tsconfig: false })];
+  const { output } = await build({ input: "dist/types/index.d.ts", plugins, write: false, logLevel: "silent" });
+  // The bundler joins some comments to the line before, where editors would not find them.
+  writeFileSync("dist/index.d.ts", output[0].code.replace(/^( *)(.*;) (?=\/\*\*)/gm, "$1$2\n$1"));
+  rmSync("dist/types", { recursive: true });
 }
 
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 installIfNeeded();
-console.error("Building Cellwright…");
-await bundle(".", "dist/licenses.md");
-await bundle("web", "dist/app/licenses.md");
-declareTypes();
+const fingerprint = fingerprintOfSources();
+if (!existsSync(FINGERPRINT_FILE) || readFileSync(FINGERPRINT_FILE, "utf8") !== fingerprint) {
+  console.error("Building Cellwright…");
+  await bundle(".", "dist/licenses.md");
+  await declareTypes();
+  await bundle("web", "dist/app/licenses.md");
+  writeFileSync(FINGERPRINT_FILE, fingerprint);
+}

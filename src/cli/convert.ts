@@ -37,7 +37,10 @@ async function convert(from: string, to: string, flags: ConvertFlags): Promise<v
   const { params, seed } = scene;
   const resolve = (): Promise<Resolved> => resolveRule(scene.rule ?? LIFE, { params, seed, warn });
   if (endingOf(to) === "rule") return writeAtomically(to, ruleFileText(to, (await resolve()).rule));
-  if (!scene.pattern) return saveScene(to, (await openScene(scene, { ...flags, warn })).toScene(), flags.scale);
+  if (!scene.pattern) {
+    const session = await openScene(scene, { ...flags, expectedGenerations: 0, warn });
+    return saveScene(to, session.toScene(), flags.scale);
+  }
   const resolved = scene.rule && isKnown ? await resolve() : undefined;
   if (resolved?.rule) checkStates(scene, resolved.rule);
   const { topology, pattern } = stageScene(scene, resolved ?? {}, flags);

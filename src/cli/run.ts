@@ -69,7 +69,7 @@ async function run(file: string | undefined, flags: RunFlags, command: Command):
   const started = performance.now();
   const scene = await readStart(file, flags, command);
   const loaded = performance.now();
-  const session = await openScene(scene, { ...flags, warn });
+  const session = await openScene(scene, { ...flags, expectedGenerations: Number(flags.gens), warn });
   const compiled = performance.now();
   const { world } = session;
   const first = world.generation;

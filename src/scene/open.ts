@@ -17,6 +17,8 @@ import { paletteOf, type Stage, type StageOptions, stageScene } from "./stage.ts
 export interface OpenOptions extends StageOptions, Pick<WorldOptions, "engine" | "threads" | "memory" | "warn"> {
   /** Finds the scripts and `.rule` files that the scene only names. */
   readonly lookup?: Lookup;
+  /** @internal How long the run will be, which says how much compiling it repays. */
+  readonly expectedGenerations?: number;
 }
 
 /** Starts a scene. Without a rule it runs under Life; without cells, from its script's own start. */
@@ -163,7 +165,9 @@ function startWorld(scene: Scene, resolved: Resolved, options: OpenOptions): Wor
   const { topology, area } = stage;
   const { seed } = scene;
   const [pattern, generation] = soup === undefined ? [stage.pattern ?? script?.start(area), scene.generation] : [];
-  const world = new World({ rule: rule as Rule, topology, pattern, generation, seed, engine, threads, memory, warn });
+  const cells = soup === undefined ? undefined : area.width * area.height;
+  const settings = { engine, threads, memory, warn, expected: { generations: options.expectedGenerations, cells } };
+  const world = new World({ rule: rule as Rule, topology, pattern, generation, seed, ...settings });
   if (soup !== undefined) world.randomize(soup, { rect: { x: 0, y: 0, ...area } });
   return world;
 }
