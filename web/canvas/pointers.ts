@@ -58,7 +58,8 @@ export class Pointers {
     this.#canvas.setPointerCapture(event.pointerId);
     this.#down.set(event.pointerId, pixel);
     this.#finish("cancel");
-    this.#panning = this.#down.size > 1 || event.button === 1 || event.shiftKey || (tool.value === "pan" && !held.value);
+    this.#panning =
+      this.#down.size > 1 || event.button === 1 || event.shiftKey || (tool.value === "pan" && !held.value);
     if (this.#panning) event.preventDefault();
     else if (event.pointerType === "touch") this.#waiting = pixel;
     else this.#begin(pixel, event.button === 2 ? 1 : 0);

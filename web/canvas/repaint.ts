@@ -8,7 +8,7 @@ import { background, gap, theme } from "../state/settings.ts";
 import { cursor, type Sketch, sketch, tool } from "../state/tools.ts";
 import { camera, pixelRatio } from "../state/view.ts";
 import { palette } from "../state/work.ts";
-import { info, picture, remote, stateSeenAt, status } from "../state/world.ts";
+import { display, info, picture, remote, stateSeenAt } from "../state/world.ts";
 import { lineBetween, spanning } from "../worker/shapes.ts";
 import { inkOn, shade } from "./colors.ts";
 import { paintDisplay } from "./labels.ts";
@@ -18,7 +18,6 @@ const SELECTION_COLOR = "#3b9eff";
 const LEAST_SCALE_FOR_CURSOR = 4;
 
 export const gapColor = computed(() => background.value ?? shade(palette.value[0], 0.055));
-const display = computed(() => status.value.display);
 /** Of the cursor only what is drawn, so that a pointer over tiny cells repaints nothing. */
 const outlinedCell = computed(() => {
   const drawn = camera.value.view.scale >= LEAST_SCALE_FOR_CURSOR && tool.value && tool.value !== "pan" && !held.value;
@@ -30,10 +29,12 @@ const look = computed(() => ({ palette: palette.value, background: gapColor.valu
 export function keepPainted(canvas: HTMLCanvasElement): () => void {
   const painter = new Painter(canvas);
   const sources = [camera, look, pixelRatio, picture, display, selection, held, sketch, outlinedCell, theme, remote];
-  let request = 0;
+  let scheduled = false;
   const schedule = (): void => {
-    request ||= requestAnimationFrame(() => {
-      request = 0;
+    if (scheduled) return;
+    scheduled = true;
+    requestAnimationFrame(() => {
+      scheduled = false;
       paint(painter);
     });
   };

@@ -9,7 +9,7 @@ import { standby } from "./remote.ts";
 import { type Card, type Files, FORMAT, holdsUnstoredWork, put, remove } from "./shelf.ts";
 import { chosenView } from "./view.ts";
 import { checkpoint, colors, own, revision, script, startOf, title, workId } from "./work.ts";
-import { status } from "./world.ts";
+import { running } from "./world.ts";
 
 /** Between saves lies at least this, and for a world that merely runs on, many times what the last one took. */
 const PAUSE_MILLISECONDS = 60;
@@ -27,7 +27,6 @@ const savedRevision = signal(0);
 export const saved = computed(() => savedRevision.value === revision.value && !storageProblem.value);
 
 const scribe = standby();
-const running = computed(() => status.value.running);
 const files = new WeakMap<PackedScene, Uint8Array>();
 /** The latest state of each work that has changes to save. */
 const jobs = new Map<string, Job>();

@@ -18,16 +18,22 @@ export async function capture(rect?: Rect): Promise<PackedScene> {
   return rect ? { ...asSeen(scene), title: undefined } : asSeen(scene);
 }
 
+export async function captureStart(): Promise<PackedScene> {
+  return (await ask("captureStart")) ?? capture();
+}
+
 export async function bytesOf(format: Format, rect?: Rect): Promise<Uint8Array> {
   return chores().call("write", await capture(rect), format);
 }
 
-export async function saveAs(format: Format): Promise<void> {
-  await bytesOf(format).then((bytes) => {
-    // Golly finds a rule by the name of its file.
-    const name = format === "rule" ? /^@RULE (\S+)/m.exec(new TextDecoder().decode(bytes))?.[1] : undefined;
-    download(new Blob([bytes as BlobPart]), format, name);
-  }, complain);
+/** Says whether it worked. If not, the user has been told why. */
+export async function saveAs(format: Format): Promise<boolean> {
+  const bytes = await bytesOf(format).catch(complain);
+  if (!bytes) return false;
+  // Golly finds a rule by the name of its file.
+  const name = format === "rule" ? /^@RULE (\S+)/m.exec(new TextDecoder().decode(bytes))?.[1] : undefined;
+  download(new Blob([bytes as BlobPart]), format, name);
+  return true;
 }
 
 export async function shareLink(): Promise<string> {

@@ -1,5 +1,6 @@
 import { computed, effect } from "@preact/signals";
 import { CellwrightError } from "../../src/core/errors.ts";
+import type { Key } from "../../src/script/types.ts";
 import { complain } from "./notices.ts";
 import { problem, problemOf } from "./rule.ts";
 import { bestScores } from "./settings.ts";
@@ -15,6 +16,9 @@ const KEY_NAMES: Readonly<Record<string, string>> = {
 };
 
 const gameName = computed(() => info.value.grid?.title ?? info.value.source.name);
+/** Every frame brings its own copy of the keys; by way of text, only a real change is passed on. */
+const keysAsText = computed(() => JSON.stringify(status.value.display?.keys ?? []));
+export const keys = computed((): readonly Key[] => JSON.parse(keysAsText.value));
 export const score = computed(() => status.value.display?.score);
 export const best = computed(() =>
   Object.hasOwn(bestScores.value, gameName.value) ? bestScores.value[gameName.value] : undefined,
@@ -23,7 +27,7 @@ export const best = computed(() =>
 /** The script's name for a key of the keyboard, if it listens to that key. */
 export function gameKeyOf({ key }: KeyboardEvent): string | undefined {
   const name = KEY_NAMES[key] ?? key.toLowerCase();
-  return status.value.display?.keys.find((declared) => declared.key === name)?.key;
+  return keys.value.find((declared) => declared.key === name)?.key;
 }
 
 /** A paused game hears no keys. */

@@ -38,7 +38,10 @@ export function problemOf(error: unknown, halted = false): Problem {
 
 /** Starts the worker for trials and loads Lua there, so that the first edit is as quick as any. */
 export function prepareForEdits(): void {
-  if (attempts === 0) trial().call("tryRule", { name: "", text: "" }).catch(() => {});
+  if (attempts === 0)
+    trial()
+      .call("tryRule", { name: "", text: "" })
+      .catch(() => {});
 }
 
 export function editScript(text: string): void {

@@ -55,7 +55,8 @@ export async function refresh(): Promise<void> {
     const names = (await keys(store())).filter((key) => String(key).startsWith("card/"));
     return Promise.all(names.map((name) => get<Card>(name, store())));
   };
-  const stored = (await read().catch(() => [])).filter(
+  const found: (Card | undefined)[] = await read().catch(() => []);
+  const stored = found.filter(
     (card): card is Card => typeof card?.id === "string" && typeof card.title === "string" && !unstored.has(card.id),
   );
   cards.value = [...stored, ...[...unstored.values()].map(({ card }) => card)].sort((a, b) => b.savedAt - a.savedAt);

@@ -5,7 +5,7 @@ import { clipToWorld, isBounded } from "../../src/core/topology.ts";
 import { Camera } from "../canvas/camera.ts";
 import { placePanels } from "../canvas/labels.ts";
 import type { Point } from "../worker/protocol.ts";
-import { ask, info, remote, status } from "./world.ts";
+import { ask, info, isGame, remote, running, status } from "./world.ts";
 
 /** A small pattern is not blown up beyond this many pixels a cell by Fit. */
 const LARGEST_FIT = 24;
@@ -21,7 +21,6 @@ export const watching = signal(true);
 const aim = signal<View | { readonly around: Rect | undefined }>({ around: undefined });
 const hexagonal = computed(() => info.value.hexagonal);
 const topology = computed(() => info.value.topology);
-const running = computed(() => status.value.running);
 const panelsEnd = computed(() => {
   const last = placePanels(topology.value, status.value.display?.panels ?? []).at(-1);
   return last ? last.x + last.width : 0;
@@ -29,9 +28,9 @@ const panelsEnd = computed(() => {
 
 export const camera = computed(() => {
   const [size, world] = [viewport.value, topology.value];
-  if ("scale" in aim.value) return new Camera(aim.value, size, hexagonal.value);
+  if ("scale" in aim.value && !isGame.value) return new Camera(aim.value, size, hexagonal.value);
   const finite = isBounded(world);
-  const cells = aim.value.around ?? { x: -20, y: -20, width: 40, height: 40 };
+  const cells = ("around" in aim.value && aim.value.around) || { x: -20, y: -20, width: 40, height: 40 };
   const rect = {
     ...cells,
     ...(world.width < Infinity && { x: 0, width: Math.max(world.width, panelsEnd.value) }),

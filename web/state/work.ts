@@ -3,10 +3,11 @@
 import { computed, signal } from "@preact/signals";
 import { type Color, fullPalette, type Palette } from "../../src/core/palette.ts";
 import type { RuleSource } from "../../src/core/scene.ts";
+import { isBounded } from "../../src/core/topology.ts";
 import type { Api } from "../worker/main.ts";
 import type { PackedScene } from "../worker/packed.ts";
 import type { Checkpoint } from "../worker/protocol.ts";
-import { camera } from "./view.ts";
+import { camera, chosenView } from "./view.ts";
 import { ask, info } from "./world.ts";
 
 export const workId = signal("");
@@ -56,7 +57,9 @@ export function startOf({ scene, start }: Checkpoint): PackedScene | undefined {
 export function asSeen(scene: PackedScene): PackedScene {
   const length = Math.max(colors.value.length, scene.palette?.length ?? 0);
   const merged = Array.from({ length }, (_, state) => colors.value[state] ?? scene.palette?.[state]);
-  return { ...scene, title: title.value, palette: merged, view: camera.value.view };
+  // A finite world that merely fits this screen should fit the next one too.
+  const view = isBounded(info.value.topology) ? chosenView.value : camera.value.view;
+  return { ...scene, title: title.value, palette: merged, view };
 }
 
 export function randomSeed(): number {

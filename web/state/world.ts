@@ -45,7 +45,10 @@ export const statesInUse = computed(() => Math.max(info.value.states, counts.val
 export const busy = computed(() => status.value.running || status.value.target !== undefined);
 export const atStart = computed(() => status.value.generation <= status.value.start);
 export const finished = computed(() => status.value.finished);
-export const isGame = computed(() => (status.value.display?.keys.length ?? 0) > 0);
+export const hasWorld = computed(() => remote.value !== undefined);
+export const running = computed(() => status.value.running);
+export const display = computed(() => status.value.display);
+export const isGame = computed(() => (display.value?.keys.length ?? 0) > 0);
 export const editable = computed(() => !isGame.value && !status.value.display?.locked);
 
 /** Calls the world's worker. A failure is shown to the user, and gives undefined. */

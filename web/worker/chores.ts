@@ -4,7 +4,7 @@ import { describeIdentity } from "../../src/analysis/describe.ts";
 import { identify } from "../../src/analysis/identify.ts";
 import { type SweepRow, sweep, sweepCsv } from "../../src/analysis/sweep.ts";
 import { CellwrightError } from "../../src/core/errors.ts";
-import { type Rect, toRect } from "../../src/core/geometry.ts";
+import { type Rect, type Size, toRect } from "../../src/core/geometry.ts";
 import type { Color } from "../../src/core/palette.ts";
 import { Pattern } from "../../src/core/pattern.ts";
 import type { RuleSource } from "../../src/core/scene.ts";
@@ -25,8 +25,12 @@ import type { Info } from "./protocol.ts";
 
 export type Format = Parameters<typeof writeScene>[1] | "rule";
 
-export interface Thumbnail {
-  readonly side: number;
+export interface Identified {
+  readonly sentence: string;
+  readonly apgcode?: string;
+}
+
+export interface Thumbnail extends Size {
   readonly cells: Uint8Array;
   readonly palette: readonly Color[];
 }
@@ -46,7 +50,8 @@ export interface Sweep {
   readonly generations: number;
 }
 
-const THUMBNAIL_SIDE = 48;
+/** A thumbnail is three units wide and two high, and a unit is at most this many cells. */
+const THUMBNAIL_UNIT = 18;
 const THUMBNAIL_GENERATIONS = 60;
 const THUMBNAIL_MILLISECONDS = 300;
 
@@ -86,19 +91,20 @@ export async function thumbnail(entry: string): Promise<Thumbnail> {
   if (script) world.stepFor(THUMBNAIL_MILLISECONDS, steps);
   const fallback = isBounded(world.topology) ? world.topology : { width: 1, height: 1 };
   const { x, y, width, height } = world.bounds ? toRect(world.bounds) : { x: 0, y: 0, ...fallback };
-  const wanted = Math.max(width, height, 6) + 2;
-  const side = script ? Math.min(wanted, THUMBNAIL_SIDE) : Math.min(wanted, 2 * THUMBNAIL_SIDE);
-  const zoom = script ? 0 : Math.ceil(Math.log2(wanted / side));
-  const corner = (start: number, length: number): number => Math.round((start + length / 2) / 2 ** zoom - side / 2);
-  const rect = { x: corner(x, width), y: corner(y, height), width: side, height: side };
-  return { side, cells: world.read(rect, zoom), palette };
+  const wanted = Math.ceil(Math.max(width / 3, height / 2, 3)) + 1;
+  const unit = Math.min(wanted, script ? THUMBNAIL_UNIT : 2 * THUMBNAIL_UNIT);
+  const zoom = script ? 0 : Math.ceil(Math.log2(wanted / unit));
+  const size = { width: 3 * unit, height: 2 * unit };
+  const corner = (middle: number, side: number): number => Math.round(middle / 2 ** zoom - side / 2);
+  const rect = { x: corner(x + width / 2, size.width), y: corner(y + height / 2, size.height), ...size };
+  return { ...size, cells: world.read(rect, zoom), palette };
 }
 
-export async function identifyCells(packed: PackedScene): Promise<{ sentence: string; apgcode?: string }> {
+export async function identifyCells(packed: PackedScene): Promise<Identified> {
   const { pattern = Pattern.empty, topology, generation } = unpack(packed);
   const rule = await ruleOf(packed, "be identified");
   const identity = identify(rule, pattern, { topology, generation });
-  return { sentence: describeIdentity(identity, rule), apgcode: identity.apgcode };
+  return { sentence: describeIdentity(identity, rule), apgcode: "apgcode" in identity ? identity.apgcode : undefined };
 }
 
 export async function runSweep(packed: PackedScene, plan: Sweep): Promise<{ rows: SweepRow[]; csv: string }> {

@@ -127,6 +127,13 @@ export class Controls {
     return pack(rect ? { pattern: pattern?.crop(rect), rule, params, palette, generation, seed } : scene);
   }
 
+  /** Where Reset leads, under the present rule. It has no cells if the script makes its own. */
+  captureStart(): PackedScene {
+    const { scene, timeline, ownStart } = this.#bench;
+    const { rule, topology, params, seed } = scene;
+    return pack({ rule, topology, params, seed, pattern: ownStart ? undefined : timeline.start.pattern });
+  }
+
   /** A GRID script's cells before its first step, under the rule that it offers to compare itself with. */
   alternative(): PackedScene | undefined {
     const { world } = this.#bench;

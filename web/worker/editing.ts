@@ -64,7 +64,8 @@ export class Editing {
   flood(cell: Point, state: number, visible: Rect): Promise<void> {
     const { world, info } = this.#bench;
     const { width, height } = world.topology;
-    const rect = width * height <= MAX_FLOOD_CELLS ? { x: 0, y: 0, width, height } : clipToWorld(visible, info.topology);
+    const rect =
+      width * height <= MAX_FLOOD_CELLS ? { x: 0, y: 0, width, height } : clipToWorld(visible, info.topology);
     if (rect.width * rect.height > MAX_FLOOD_CELLS)
       throw new CellwrightError("zoom in to fill: the limit is 2^24 cells in view");
     return this.#edit(() => {

@@ -5,11 +5,12 @@ import { Pattern } from "../../src/core/pattern.ts";
 import type { RuleSource, Scene } from "../../src/core/scene.ts";
 import { checkTopology, INFINITE, isBounded, type Topology } from "../../src/core/topology.ts";
 import { branch, leaf } from "../../src/core/tree.ts";
-import { stageScene } from "../../src/scene/stage.ts";
 import { decodeLink } from "../../src/format/link.ts";
 import { readScene } from "../../src/format/read.ts";
-import { findEntry, looseName } from "../../src/scene/library.ts";
+import { looseName } from "../../src/rule/spelling.ts";
+import { findEntry } from "../../src/scene/library.ts";
 import { type Lookup, resolveRule } from "../../src/scene/resolve.ts";
+import { stageScene } from "../../src/scene/stage.ts";
 import { type PackedScene, unpack } from "./packed.ts";
 import { warn } from "./port.ts";
 import type { Upload } from "./protocol.ts";
@@ -35,7 +36,10 @@ export async function readOrigin(origin: Origin): Promise<{ scene: Scene; rules:
   if ("entry" in origin) {
     const entry = findEntry(origin.entry);
     if (!entry) throw new CellwrightError(`the library has nothing called "${origin.entry.slice(0, 80)}"`);
-    return { scene: { ...entry.scene, title: entry.title, seed: entry.kind === "game" ? origin.seed : undefined }, rules: [] };
+    return {
+      scene: { ...entry.scene, title: entry.title, seed: entry.kind === "game" ? origin.seed : undefined },
+      rules: [],
+    };
   }
   if ("packed" in origin) {
     const scene = unpack(origin.packed);
@@ -79,6 +83,7 @@ function solid(topology: Topology = INFINITE, state: number): Pattern {
   if (!isBounded(checkTopology(topology))) throw new CellwrightError("an endless world can only start in state 0");
   const { width, height } = topology;
   let tree = leaf(3, new Uint8Array(64).fill(state));
-  for (let level = 4; 2 ** (level - 1) < Math.max(width, height); level++) tree = branch(level, [tree, tree, tree, tree]);
+  for (let level = 4; 2 ** (level - 1) < Math.max(width, height); level++)
+    tree = branch(level, [tree, tree, tree, tree]);
   return new Pattern(tree, 0n, 0n).crop({ x: 0, y: 0, width, height });
 }

@@ -1,0 +1,76 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import uPlot from "uplot";
+import { type Color, toRgb } from "../../src/core/palette.ts";
+import { brightness, shade } from "../canvas/colors.ts";
+import { theme } from "../state/settings.ts";
+import { inShort } from "./numbers.ts";
+
+export interface Line {
+  readonly label: string;
+  readonly color: Color;
+}
+
+interface ChartProps {
+  readonly label: string;
+  readonly lines: readonly Line[];
+  /** The x values, and then the y values of each line. */
+  readonly data: readonly (readonly number[])[];
+  readonly height: number;
+  readonly dots?: boolean;
+}
+
+export function Chart({ label, lines, data, height, dots = false }: ChartProps) {
+  const parent = useRef<HTMLDivElement>(null);
+  const plot = useRef<uPlot | undefined>(undefined);
+  useLayoutEffect(() => {
+    const element = parent.current as HTMLElement;
+    const size = (): { width: number; height: number } => ({ width: element.clientWidth, height });
+    const chart = new uPlot({ ...size(), ...optionsFor(lines, dots) }, data as uPlot.AlignedData, element);
+    const observer = new ResizeObserver(() => chart.setSize(size()));
+    observer.observe(element);
+    plot.current = chart;
+    return () => {
+      observer.disconnect();
+      chart.destroy();
+    };
+  }, [JSON.stringify(lines), theme.value]);
+  useLayoutEffect(() => plot.current?.setData(data as uPlot.AlignedData), [data]);
+  return (
+    <div class="chart">
+      <div ref={parent} role="img" aria-label={label} style={{ height: `${height}px` }} />
+    </div>
+  );
+}
+
+function optionsFor(lines: readonly Line[], dots: boolean): Omit<uPlot.Options, "width" | "height"> {
+  const token = (name: string): string => getComputedStyle(document.documentElement).getPropertyValue(name);
+  const axis: uPlot.Axis = {
+    stroke: token("--muted"),
+    font: `11px ${token("--sans")}`,
+    grid: { stroke: token("--line"), width: 1 },
+    ticks: { show: false },
+    values: (_, splits) => splits.map(inShort),
+  };
+  const series = lines.map(({ label, color }): uPlot.Series => {
+    const stroke = legible(color);
+    const fill = lines.length === 1 ? `rgb(${toRgb(stroke).join(" ")} / 0.12)` : undefined;
+    return { label, stroke, fill, width: 1.75, points: { show: dots, size: 6, fill: stroke } };
+  });
+  return {
+    series: [{}, ...series],
+    axes: [
+      { ...axis, size: 24, space: 64 },
+      { ...axis, size: 46, space: 26 },
+    ],
+    scales: { x: { time: false }, y: { range: (_, _least, most) => [0, Math.max(1, most * 1.08)] } },
+    padding: [8, 14, 0, 0],
+    legend: { show: false },
+    cursor: { show: false },
+  };
+}
+
+/** A state's colour was chosen for the world's background, and may vanish on the panel's. */
+function legible(color: Color): Color {
+  const vanishes = theme.value === "dark" ? brightness(color) < 70 : brightness(color) > 170;
+  return vanishes ? shade(color, 0.35) : color;
+}

@@ -1,0 +1,82 @@
+import { useSignal } from "@preact/signals";
+import { Download } from "lucide-preact";
+import { useEffect, useMemo } from "preact/hooks";
+import { capture, download } from "../../state/exports.ts";
+import { selection } from "../../state/selection.ts";
+import { visibleCells } from "../../state/view.ts";
+import type { Identified } from "../../worker/chores.ts";
+import { Form, NumberField } from "../controls.tsx";
+import { inShort } from "../numbers.ts";
+import { CopyField } from "./files.tsx";
+import { useJob } from "./job.tsx";
+
+export const MAX_GIF_FRAMES = 1000;
+
+export function Identify() {
+  const job = useJob<Identified>();
+  useEffect(() => {
+    job.start(async (worker) => worker.call("identifyCells", await capture(selection.value)));
+  }, []);
+  return (
+    <>
+      {job.show(({ sentence, apgcode }) => (
+        <>
+          <p class="finding" role="status">
+            {sentence}
+          </p>
+          {apgcode && <CopyField label="apgcode" text={apgcode} />}
+        </>
+      ))}
+      <p class="hint">
+        {selection.value
+          ? "The selected cells, alone on the plane."
+          : "The whole world. Select some cells to identify only those."}
+      </p>
+    </>
+  );
+}
+
+export function Gif() {
+  const [frames, every, delay] = [useSignal("60"), useSignal("1"), useSignal("60")];
+  const job = useJob<Blob>();
+  const record = (): Promise<void> =>
+    job.start(async (worker) => {
+      const rect = selection.value ?? visibleCells();
+      return worker.call("record", await capture(), {
+        rect,
+        frames: +frames.value,
+        every: +every.value,
+        delay: +delay.value,
+      });
+    });
+  return (
+    <Form onSubmit={record}>
+      <div class="row">
+        <NumberField label="Frames" value={frames} min={2} max={MAX_GIF_FRAMES} />
+        <NumberField label="Generations a frame" value={every} min={1} max={Number.MAX_SAFE_INTEGER} />
+        <NumberField label="Delay, in ms" value={delay} min={20} max={10_000} />
+      </div>
+      <p class="hint">Records {selection.value ? "the selection" : "what is in view"}, from this generation on.</p>
+      <button type="submit" class="primary">
+        Record
+      </button>
+      {job.show((gif) => (
+        <Recording gif={gif} />
+      ))}
+    </Form>
+  );
+}
+
+function Recording({ gif }: { gif: Blob }) {
+  const address = useMemo(() => URL.createObjectURL(gif), [gif]);
+  useEffect(() => () => URL.revokeObjectURL(address), [address]);
+  return (
+    <>
+      <img class="recording" src={address} alt="The recording" />
+      <button type="button" onClick={() => download(gif, "gif")}>
+        <Download />
+        Download ({inShort(gif.size / 1000)} kB)
+      </button>
+    </>
+  );
+}

@@ -1,0 +1,110 @@
+import { useSignal } from "@preact/signals";
+import { Download } from "lucide-preact";
+import type { SweepRow } from "../../../src/analysis/sweep.ts";
+import { captureStart, download } from "../../state/exports.ts";
+import { palette } from "../../state/work.ts";
+import { info, stateName } from "../../state/world.ts";
+import { Chart } from "../chart.tsx";
+import { Form, MenuField, NumberField, setter } from "../controls.tsx";
+import { useJob } from "./job.tsx";
+
+export const MAX_SWEEP_POINTS = 100;
+export const MAX_SWEEP_REPEATS = 100;
+
+interface Axis {
+  /** Empty for the density. */
+  readonly name: string;
+  readonly label: string;
+  readonly min: number;
+  readonly max: number;
+  readonly whole: boolean;
+}
+
+const DENSITY: Axis = { name: "", label: "Density of a random start", min: 0, max: 1, whole: false };
+
+export function Sweep() {
+  const axes: Axis[] = [...info.value.parameters.filter((parameter) => parameter.kind === "number"), DENSITY];
+  const chosen = useSignal(axes[0].name);
+  const axis = axes.find(({ name }) => name === chosen.value) ?? DENSITY;
+  return (
+    <>
+      <MenuField
+        label="Vary"
+        value={axis.name}
+        options={axes.map(({ name, label }) => [name, label])}
+        onChange={setter(chosen)}
+      />
+      <SweepOf key={axis.name} axis={axis} />
+    </>
+  );
+}
+
+function SweepOf({ axis }: { axis: Axis }) {
+  const { name, min, max, whole } = axis;
+  const [from, to] = [useSignal(String(min)), useSignal(String(max))];
+  const [points, repeats, generations] = [useSignal("11"), useSignal("2"), useSignal("200")];
+  const job = useJob<{ rows: SweepRow[]; csv: string }>();
+  const run = (): Promise<void> => {
+    const values = spread(+from.value, +to.value, +points.value, whole);
+    const plan = { parameter: name || undefined, values, repeats: +repeats.value, generations: +generations.value };
+    return job.start(async (worker) => worker.call("runSweep", await captureStart(), plan));
+  };
+  return (
+    <Form onSubmit={run}>
+      <div class="row wrapping">
+        <NumberField label="From" value={from} min={min} max={max} whole={whole} />
+        <NumberField label="To" value={to} min={min} max={max} whole={whole} />
+        <NumberField label="Points" value={points} min={2} max={MAX_SWEEP_POINTS} />
+        <NumberField label="Repeats" value={repeats} min={1} max={MAX_SWEEP_REPEATS} />
+        <NumberField label="Generations" value={generations} min={0} max={1e9} />
+      </div>
+      <button type="submit" class="primary">
+        Run the sweep
+      </button>
+      {job.show(({ rows, csv }) => (
+        <>
+          <Curve axis={axis} rows={rows} />
+          <button type="button" onClick={() => download(new Blob([csv]), "csv")}>
+            <Download />
+            Download CSV
+          </button>
+        </>
+      ))}
+    </Form>
+  );
+}
+
+function Curve({ axis, rows }: { axis: Axis; rows: readonly SweepRow[] }) {
+  const valueIn = (row: SweepRow): number => Number(axis.name ? row.params[axis.name] : row.density);
+  const values = [...new Set(rows.map(valueIn))];
+  const states = Array.from({ length: Math.max(...rows.map(({ counts }) => counts.length)) - 1 }, (_, i) => i + 1);
+  const mean = (value: number, state: number): number => {
+    const runs = rows.filter((row) => valueIn(row) === value);
+    return runs.reduce((sum, { counts }) => sum + (counts[state] ?? 0), 0) / runs.length;
+  };
+  const lines = states.map((state) => ({ label: stateName(state), color: palette.value[state] }));
+  const data = [values, ...states.map((state) => values.map((value) => mean(value, state)))];
+  return (
+    <figure class="curve">
+      <figcaption>
+        Mean cells at the end
+        {lines.map(({ label, color }) => (
+          <span key={label}>
+            <i class="swatch" style={{ background: color }} />
+            {label}
+          </span>
+        ))}
+      </figcaption>
+      <Chart label={`Mean cells at the end, against ${axis.label}`} lines={lines} data={data} height={210} dots />
+      <p class="hint">{axis.label}</p>
+    </figure>
+  );
+}
+
+/** Evenly spaced values in rising order, free of the noise of binary fractions. */
+function spread(from: number, to: number, count: number, whole: boolean): number[] {
+  const values = Array.from({ length: count }, (_, i) => from + ((to - from) * i) / (count - 1));
+  return [...new Set(values.map((value) => (whole ? Math.round(value) : Number(value.toPrecision(10)))))].sort(
+    (a, b) => a - b,
+  );
+}

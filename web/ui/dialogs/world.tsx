@@ -1,0 +1,117 @@
+import { useSignal } from "@preact/signals";
+import { MAX_GENERATIONS, MAX_SEED, MAX_WORLD_SIDE } from "../../../src/core/limits.ts";
+import { type Edges, INFINITE, isBounded } from "../../../src/core/topology.ts";
+import { closeDialog } from "../../state/layout.ts";
+import { notify } from "../../state/notices.ts";
+import { selection } from "../../state/selection.ts";
+import { openReshaped } from "../../state/sources.ts";
+import { visibleCells } from "../../state/view.ts";
+import { change, randomSeed } from "../../state/work.ts";
+import { ask, info, stateName } from "../../state/world.ts";
+import { bound, Form, MenuField, NumberField, setter } from "../controls.tsx";
+import { wholeNumber } from "../numbers.ts";
+
+const EDGE_NAMES: Readonly<Record<Edges, string>> = {
+  torus: "Wrap around (torus)",
+  dead: "Walls",
+  infinite: "None (infinite plane)",
+  klein: "Klein bottle",
+  cross: "Cross-surface",
+  sphere: "Sphere",
+};
+const USUAL_SIZE = { width: 200, height: 150 };
+
+export function NewWorld() {
+  const { topology, states, grid } = info.value;
+  const size = isBounded(topology) ? topology : USUAL_SIZE;
+  const [width, height] = [useSignal(String(size.width)), useSignal(String(size.height))];
+  const [edges, fill] = [useSignal<string>(topology.edges), useSignal("0")];
+  const endless = edges.value === "infinite";
+  const fills = Array.from(
+    { length: endless ? 1 : states },
+    (_, state) => [`${state}`, `All ${stateName(state)}`] as const,
+  );
+  const create = async (): Promise<void> => {
+    const shape = endless ? INFINITE : { edges: edges.value as Edges, width: +width.value, height: +height.value };
+    const state = fill.value === "keep" ? undefined : endless ? 0 : Number(fill.value);
+    if (await openReshaped(shape, state)) closeDialog();
+  };
+  return (
+    <Form onSubmit={create}>
+      {!endless && (
+        <div class="row">
+          <NumberField label="Width" value={width} min={1} max={MAX_WORLD_SIDE} />
+          <NumberField label="Height" value={height} min={1} max={MAX_WORLD_SIDE} />
+        </div>
+      )}
+      <div class="row">
+        {!grid && (
+          <MenuField label="Edges" value={edges.value} options={Object.entries(EDGE_NAMES)} onChange={setter(edges)} />
+        )}
+        <MenuField
+          label="Cells"
+          value={fill.value}
+          options={[...fills, ["keep", "Keep these cells"]]}
+          onChange={setter(fill)}
+        />
+      </div>
+      <p class="hint">The rule stays the same. A world that you have changed is kept under Your work.</p>
+      <button type="submit" class="primary">
+        Create
+      </button>
+    </Form>
+  );
+}
+
+export function RandomFill() {
+  const [density, seed] = [useSignal("35"), useSignal(String(randomSeed()))];
+  const { topology } = info.value;
+  const whole = isBounded(topology) ? { x: 0, y: 0, width: topology.width, height: topology.height } : undefined;
+  const fill = (): void => {
+    change(
+      "randomize",
+      selection.value ?? whole ?? visibleCells(),
+      +density.value / 100,
+      +seed.value,
+      !selection.value,
+    );
+    closeDialog();
+  };
+  return (
+    <Form onSubmit={fill}>
+      <div class="row">
+        <NumberField label="Density, in percent" value={density} min={0} max={100} whole={false} />
+        <NumberField label="Seed" value={seed} min={0} max={MAX_SEED} />
+      </div>
+      <p class="hint">The same seed always gives the same cells.</p>
+      <button type="submit" class="primary">
+        Fill {selection.value ? "the selection" : whole ? "the world" : "what is in view"}
+      </button>
+    </Form>
+  );
+}
+
+export function GoTo() {
+  const text = useSignal("");
+  const go = (): void => {
+    const generation = wholeNumber(text.value);
+    if (generation === undefined || generation > MAX_GENERATIONS) {
+      notify("error", "A generation is a whole number from 0 to 2^900, such as 1000, 1e6 or 2^32");
+      return;
+    }
+    ask("goTo", generation);
+    closeDialog();
+  };
+  return (
+    <Form onSubmit={go}>
+      <label class="field">
+        Generation
+        <input class="code" required placeholder="1000, 1e6 or 2^40" {...bound(text)} />
+      </label>
+      <p class="hint">Forwards or back. Pause stops a long jump.</p>
+      <button type="submit" class="primary">
+        Go
+      </button>
+    </Form>
+  );
+}

@@ -1,0 +1,55 @@
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { bracketMatching, indentOnInput, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
+import { lua } from "@codemirror/legacy-modes/mode/lua";
+import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { Annotation, type Text } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { editScript, type Problem, prepareForEdits, problem } from "../state/rule.ts";
+
+/** Marks changes that the user did not type. */
+const fromOutside = Annotation.define<boolean>();
+
+const EXTENSIONS = [
+  lineNumbers(),
+  history(),
+  indentOnInput(),
+  bracketMatching(),
+  keymap.of([...defaultKeymap, ...historyKeymap]),
+  StreamLanguage.define(lua),
+  syntaxHighlighting(classHighlighter),
+  EditorView.lineWrapping,
+  EditorView.contentAttributes.of({ "aria-label": "Script", tabindex: "0" }),
+  EditorView.domEventHandlers({ focus: prepareForEdits }),
+  EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+    if (docChanged && !transactions.some((change) => change.annotation(fromOutside))) editScript(state.doc.toString());
+  }),
+];
+
+export function Editor({ text }: { text: string }) {
+  const parent = useRef<HTMLDivElement>(null);
+  const editor = useRef<EditorView | undefined>(undefined);
+  useLayoutEffect(() => {
+    editor.current = new EditorView({ doc: text, extensions: EXTENSIONS, parent: parent.current as HTMLElement });
+    return () => editor.current?.destroy();
+  }, []);
+  useLayoutEffect(() => {
+    const view = editor.current as EditorView;
+    if (view.state.toText(text).eq(view.state.doc)) return;
+    view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text }, annotations: fromOutside.of(true) });
+  }, [text]);
+  useLayoutEffect(() => {
+    const view = editor.current as EditorView;
+    const marks = marksFor(problem.value, view.state.doc);
+    view.dispatch(setDiagnostics(view.state, marks));
+    if (marks.length > 0 && !view.hasFocus) view.dispatch({ effects: EditorView.scrollIntoView(marks[0].from) });
+  }, [problem.value]);
+  return <div class="editor" ref={parent} />;
+}
+
+function marksFor(problem: Problem | undefined, doc: Text): Diagnostic[] {
+  if (!problem?.line) return [];
+  const { from, to, text } = doc.line(Math.min(problem.line, doc.lines));
+  return [{ from: from + text.length - text.trimStart().length, to, severity: "error", message: problem.message }];
+}

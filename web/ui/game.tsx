@@ -1,0 +1,163 @@
+/** What stands around a GRID script's board. All of it comes from what the script declares. */
+
+import { useComputed } from "@preact/signals";
+import {
+  ArrowDown,
+  ArrowLeft,
+  ArrowRight,
+  ArrowUp,
+  type LucideIcon,
+  Pause,
+  Play,
+  RotateCcw,
+  Trophy,
+} from "lucide-preact";
+import { useEffect, useRef } from "preact/hooks";
+import type { Key } from "../../src/script/types.ts";
+import { TIME } from "../state/commands.ts";
+import { best, keys, press, restart, score } from "../state/game.ts";
+import { togglePlay } from "../state/pace.ts";
+import { openAlternative } from "../state/sources.ts";
+import { ask, atStart, busy, display, finished, info, running } from "../state/world.ts";
+import { Action, actions } from "./controls.tsx";
+import { ParameterControl } from "./parameters.tsx";
+import { PlayButton } from "./transport.tsx";
+
+const ARROW_ICONS: Readonly<Record<string, LucideIcon | undefined>> = {
+  left: ArrowLeft,
+  up: ArrowUp,
+  down: ArrowDown,
+  right: ArrowRight,
+};
+/** An arrow that is held repeats, as it does on a keyboard. */
+const FIRST_REPEAT_MILLISECONDS = 260;
+const REPEAT_MILLISECONDS = 70;
+
+function StatusLine() {
+  const text = useComputed(
+    () => (finished.value && keys.value.length === 0 && display.value?.ending) || display.value?.status,
+  );
+  return <p class="status-line">{text.value}</p>;
+}
+
+function Scores() {
+  if (score.value === undefined) return null;
+  return (
+    <dl class="figures scores">
+      <div>
+        <dt>Score</dt>
+        <dd id="score">{score.value.toLocaleString("en")}</dd>
+      </div>
+      <div>
+        <dt>Best</dt>
+        <dd id="best">{best.value?.toLocaleString("en")}</dd>
+      </div>
+    </dl>
+  );
+}
+
+export function Scoreboard() {
+  return (
+    <div class="scoreboard">
+      <Scores />
+      <div class="group">
+        <Action command={{ ...TIME.reset, label: "Restart" }} />
+        <PlayButton />
+      </div>
+      <StatusLine />
+    </div>
+  );
+}
+
+/** Lies over a game that is paused or over. */
+export function Curtain() {
+  if (running.value) return null;
+  const isBest = score.value !== undefined && score.value > 0 && score.value === best.value;
+  return (
+    <div class="curtain" role="status">
+      <h2>{finished.value ? display.value?.ending || "Finished" : atStart.value ? "Ready" : "Paused"}</h2>
+      {finished.value && score.value !== undefined && (
+        <p class={isBest ? "record" : ""}>
+          {isBest && <Trophy />}
+          {isBest ? "Best score" : "Score"}: {score.value.toLocaleString("en")}
+        </p>
+      )}
+      {!finished.value && info.value.description && <p>{info.value.description}</p>}
+      <button type="button" class="primary large" onClick={finished.value ? restart : togglePlay}>
+        {finished.value ? <RotateCcw /> : <Play />}
+        {finished.value ? "Play again" : atStart.value ? "Start" : "Resume"}
+      </button>
+      {!atStart.value && <div class="group">{actions([TIME.back, TIME.goTo, TIME.step])}</div>}
+    </div>
+  );
+}
+
+export function Pad() {
+  const buttons = (arrows: boolean) =>
+    keys.value.filter(({ key }) => key in ARROW_ICONS === arrows).map((key) => <PadKey key={key.key} of={key} />);
+  return (
+    <div class="pad" role="toolbar" aria-label="Game keys">
+      <div class="arrows">{buttons(true)}</div>
+      <div class="others">{buttons(false)}</div>
+    </div>
+  );
+}
+
+function PadKey({ of: { key, label } }: { of: Key }) {
+  const Icon = ARROW_ICONS[key];
+  const timer = useRef<ReturnType<typeof setTimeout> | undefined>(undefined);
+  const release = (): void => clearTimeout(timer.current);
+  const strike = (delay: number): void => {
+    release();
+    press(key);
+    if (Icon) timer.current = setTimeout(() => strike(REPEAT_MILLISECONDS), delay);
+  };
+  useEffect(() => release, []);
+  return (
+    <button
+      type="button"
+      class={`key key-${key}`}
+      aria-label={label}
+      onPointerDown={() => strike(FIRST_REPEAT_MILLISECONDS)}
+      onPointerUp={release}
+      onPointerLeave={release}
+      onPointerCancel={release}
+      onContextMenu={(event) => event.preventDefault()}
+      onClick={(event) => event.detail === 0 && press(key)}
+    >
+      {Icon ? <Icon /> : <kbd>{key}</kbd>}
+      <span>{label}</span>
+    </button>
+  );
+}
+
+/** Under a GRID script that takes no keys: what it says, and if it waits, the choices for its start. */
+export function Launcher() {
+  const { grid, parameters } = info.value;
+  const again = async (): Promise<void> => {
+    await ask("reset");
+    await ask("play");
+  };
+  const [Icon, label] = finished.value ? [RotateCcw, "Again"] : busy.value ? [Pause, "Stop"] : [Play, "Start"];
+  return (
+    <div class="launcher">
+      <StatusLine />
+      <Scores />
+      {grid?.waits &&
+        parameters
+          .filter(({ restart }) => restart)
+          .map((parameter) => <ParameterControl key={parameter.name} of={parameter} />)}
+      {grid?.waits && (
+        <button type="button" class="primary" onClick={finished.value ? again : togglePlay}>
+          <Icon />
+          {label}
+        </button>
+      )}
+      {grid?.alternative && (
+        <button type="button" onClick={openAlternative}>
+          {grid.alternative.label}
+        </button>
+      )}
+    </div>
+  );
+}

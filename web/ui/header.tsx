@@ -1,0 +1,65 @@
+import { Check, TriangleAlert } from "lucide-preact";
+import { saved, storageProblem } from "../state/autosave.ts";
+import { FILE, LAB, VIEW } from "../state/commands.ts";
+import { openDialog } from "../state/layout.ts";
+import { own, title, touch } from "../state/work.ts";
+import { Action, actions } from "./controls.tsx";
+
+export function Header() {
+  return (
+    <header class="header">
+      <h1 class="brand">
+        <img src="./icon.svg" alt="" width="26" height="26" />
+        <span>Cellwright</span>
+      </h1>
+      <Action command={VIEW.library} labelled class="side-toggle" />
+      <Title />
+      <SaveState />
+      <div class="group roomy lab">{actions(Object.values(LAB), true)}</div>
+      <div class="group roomy">{actions([FILE.new, FILE.open, FILE.save], true)}</div>
+      <Action command={FILE.share} labelled class="primary roomy" />
+      <div class="group roomy">{actions([VIEW.theme, VIEW.keys])}</div>
+      <Action command={VIEW.inspector} labelled class="side-toggle rule-toggle" />
+      <Action command={VIEW.menu} class="cramped" />
+    </header>
+  );
+}
+
+function Title() {
+  return (
+    <input
+      class="title"
+      aria-label="Title"
+      placeholder="Untitled"
+      maxLength={120}
+      spellcheck={false}
+      value={title.value}
+      onInput={(event) => {
+        title.value = event.currentTarget.value;
+        touch();
+      }}
+      onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
+    />
+  );
+}
+
+function SaveState() {
+  if (storageProblem.value && own.value)
+    return (
+      <button
+        type="button"
+        class="quiet save-state unsaved"
+        title={storageProblem.value}
+        onClick={() => openDialog("save")}
+      >
+        <TriangleAlert />
+        <span>Not saved</span>
+      </button>
+    );
+  return (
+    <span class="save-state" title="Your work is kept in this browser">
+      {own.value && saved.value && <Check />}
+      {own.value && <span>{saved.value ? "Saved" : "Saving"}</span>}
+    </span>
+  );
+}

@@ -1,0 +1,38 @@
+import type { Parameter } from "../../src/script/types.ts";
+import { setParam, wantedParams } from "../state/rule.ts";
+import { info } from "../state/world.ts";
+import { MenuField, Slider } from "./controls.tsx";
+
+export function ParameterControl({ of: parameter }: { of: Parameter }) {
+  const { name, label } = parameter;
+  const value = { ...info.value.params, ...wantedParams.value }[name] ?? parameter.default;
+  const set = (next: typeof value): void => void setParam(name, next);
+  if (parameter.kind === "choice") {
+    const options = parameter.choices.map((choice) => [choice, choice] as const);
+    return <MenuField label={label} value={String(value)} options={options} onChange={set} />;
+  }
+  if (parameter.kind === "boolean")
+    return (
+      <label class="check">
+        <input type="checkbox" checked={Boolean(value)} onChange={(event) => set(event.currentTarget.checked)} />
+        {label}
+      </label>
+    );
+  const { min, max, step, whole } = parameter;
+  return (
+    <div class="parameter">
+      <span>{label}</span>
+      <input
+        type="number"
+        aria-label={`${label}, as a number`}
+        required
+        min={min}
+        max={max}
+        step={whole ? 1 : "any"}
+        value={Number(value)}
+        onChange={({ currentTarget }) => currentTarget.reportValidity() && set(currentTarget.valueAsNumber)}
+      />
+      <Slider label={label} min={min} max={max} step={step} value={Number(value)} onInput={set} />
+    </div>
+  );
+}

@@ -1,0 +1,142 @@
+import { useSignal } from "@preact/signals";
+import { CircleAlert, CircleCheck, LoaderCircle } from "lucide-preact";
+import { useEffect } from "preact/hooks";
+import { RULE_NAMES } from "../../src/rule/parse.ts";
+import { compiling, editScript, problem, useRule } from "../state/rule.ts";
+import { STARTER } from "../state/sources.ts";
+import { script } from "../state/work.ts";
+import { info } from "../state/world.ts";
+import { bound, Form } from "./controls.tsx";
+import { Editor } from "./editor.tsx";
+
+const SUGGESTIONS = ["Life", "HighLife", "Day & Night", "Maze", "Coral", "Seeds", "Brian's Brain", "Star Wars"];
+const BIRTH_AND_SURVIVAL = /^B(\d*)\/S(\d*)(\/C?\d+)?([HV]?)$/;
+const NEIGHBORS: Readonly<Record<string, number>> = { "": 8, H: 6, V: 4 };
+
+export function RulePanel() {
+  const { source } = info.value;
+  const scripted = source.text !== undefined;
+  const { text = "" } = script.value ?? STARTER;
+  const showScript = useSignal(scripted);
+  useEffect(() => {
+    showScript.value = scripted;
+  }, [scripted]);
+  const tab = (isScript: boolean, label: string) => (
+    <button type="button" aria-pressed={showScript.value === isScript} onClick={() => (showScript.value = isScript)}>
+      {label}
+    </button>
+  );
+  return (
+    <>
+      <div class="segments">
+        {tab(true, "Script")}
+        {tab(false, "Rule string")}
+      </div>
+      {showScript.value ? <Editor text={text} /> : <RuleString />}
+      {showScript.value && !scripted && (
+        <button type="button" onClick={() => editScript(text)}>
+          Run this script instead of {source.name}
+        </button>
+      )}
+      <Verdict />
+    </>
+  );
+}
+
+function Verdict() {
+  const { source } = info.value;
+  if (problem.value) {
+    const { message, line, halted } = problem.value;
+    return (
+      <div class="verdict bad" role="alert">
+        <CircleAlert />
+        <p>
+          {line && <b>Line {line}: </b>}
+          {message}
+          <small>
+            {halted ? "The run is paused, and the world is as it was." : "The last good rule is still in use."}
+          </small>
+        </p>
+      </div>
+    );
+  }
+  return (
+    <div class="verdict">
+      {compiling.value ? <LoaderCircle class="spin" /> : <CircleCheck />}
+      <p id="rule-in-use">
+        {source.text === undefined ? `The world follows ${source.name}` : "The world follows the script as you type"}
+      </p>
+    </div>
+  );
+}
+
+function RuleString() {
+  const { source } = info.value;
+  const inUse = source.text === undefined ? source.name : "";
+  const text = useSignal(inUse);
+  useEffect(() => {
+    text.value = inUse;
+  }, [inUse]);
+  return (
+    <Form onSubmit={() => useRule({ name: text.value.trim() })}>
+      <div class="row">
+        <input
+          class="code"
+          aria-label="Rule string or name"
+          placeholder="B36/S23, or a name"
+          list="rule-names"
+          required
+          spellcheck={false}
+          autocapitalize="off"
+          {...bound(text)}
+        />
+        <button type="submit">Use</button>
+      </div>
+      <datalist id="rule-names">
+        {RULE_NAMES.map((name) => (
+          <option key={name} value={name} />
+        ))}
+      </datalist>
+      <NeighborCounts rule={inUse} />
+      <div class="chips">
+        {SUGGESTIONS.map((name) => (
+          <button type="button" key={name} onClick={() => useRule({ name })}>
+            {name}
+          </button>
+        ))}
+      </div>
+    </Form>
+  );
+}
+
+/** The digits of a B/S rule string, as switches. */
+function NeighborCounts({ rule }: { rule: string }) {
+  const [, birth, survival, states = "", lattice] = BIRTH_AND_SURVIVAL.exec(rule) ?? [];
+  if (birth === undefined) return null;
+  const all = Array.from({ length: NEIGHBORS[lattice] + 1 }, (_, count) => String(count));
+  const row = (label: string, chosen: string, spell: (digits: string) => string) => (
+    <div class="counts">
+      <span>{label}</span>
+      {all.map((count) => {
+        const toggled = all.filter((other) => chosen.includes(other) !== (other === count)).join("");
+        return (
+          <button
+            type="button"
+            key={count}
+            aria-label={`${label} ${count} neighbours`}
+            aria-pressed={chosen.includes(count)}
+            onClick={() => useRule({ name: spell(toggled) + states + lattice })}
+          >
+            {count}
+          </button>
+        );
+      })}
+    </div>
+  );
+  return (
+    <>
+      {row("Born with", birth, (digits) => `B${digits}/S${survival}`)}
+      {row("Survives with", survival, (digits) => `B${birth}/S${digits}`)}
+    </>
+  );
+}

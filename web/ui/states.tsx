@@ -1,0 +1,59 @@
+import { useComputed, useSignal } from "@preact/signals";
+import { type Pen, pens, setPen } from "../state/tools.ts";
+import { palette, setColor } from "../state/work.ts";
+import { counts, editable, stateName, statesInUse } from "../state/world.ts";
+import { inFull } from "./numbers.ts";
+import { PEN_NAMES } from "./toolbar.tsx";
+
+const STATES_AT_FIRST = 10;
+
+export function States() {
+  const showAll = useSignal(false);
+  const length = showAll.value ? statesInUse.value : Math.min(statesInUse.value, STATES_AT_FIRST);
+  return (
+    <>
+      <ul class="states">
+        {Array.from({ length }, (_, state) => (
+          <StateRow key={state} state={state} />
+        ))}
+      </ul>
+      {length < statesInUse.value && (
+        <button type="button" class="link" onClick={() => (showAll.value = true)}>
+          Show all {statesInUse.value} states
+        </button>
+      )}
+    </>
+  );
+}
+
+function StateRow({ state }: { state: number }) {
+  const count = useComputed(() => (state === 0 ? "" : inFull(counts.value[state] ?? 0n)));
+  const name = stateName(state);
+  const penButton = (pen: Pen) => (
+    <button
+      type="button"
+      class="quiet"
+      aria-label={`${PEN_NAMES[pen]} draws ${name}`}
+      title={`${PEN_NAMES[pen]} draws ${name}`}
+      aria-pressed={pens.value[pen] === state}
+      onClick={() => setPen(pen, state)}
+    >
+      {PEN_NAMES[pen][0]}
+    </button>
+  );
+  return (
+    <li>
+      <input
+        type="color"
+        aria-label={`Colour of ${name}`}
+        value={palette.value[state]}
+        onInput={(event) => setColor(state, event.currentTarget.value)}
+      />
+      <small>{state}</small>
+      <span class="name">{name}</span>
+      <small>{count}</small>
+      {editable.value && penButton(0)}
+      {editable.value && penButton(1)}
+    </li>
+  );
+}

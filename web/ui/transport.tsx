@@ -1,0 +1,116 @@
+import { useComputed } from "@preact/signals";
+import { Pause, Play } from "lucide-preact";
+import { isBounded } from "../../src/core/topology.ts";
+import { TIME, VIEW } from "../state/commands.ts";
+import { power, SPEEDS, setSpeedStop, speed, speedStop, togglePlay } from "../state/pace.ts";
+import { busy, finished, info, population, status } from "../state/world.ts";
+import { Action, actions, Slider } from "./controls.tsx";
+import { inFull, inShort } from "./numbers.ts";
+
+export function Transport() {
+  return (
+    <footer class="transport">
+      <div class="group time">
+        {actions([TIME.reset, TIME.back])}
+        <PlayButton />
+        {actions([TIME.step, TIME.goTo])}
+      </div>
+      <Speed />
+      <StepSize />
+      <Action command={VIEW.blind} class="roomy" />
+      <Figures />
+    </footer>
+  );
+}
+
+export function PlayButton() {
+  const label = busy.value ? "Pause" : "Play";
+  return (
+    <button
+      type="button"
+      class="primary play"
+      aria-label={label}
+      title={`${label} (P)`}
+      disabled={finished.value}
+      onClick={togglePlay}
+    >
+      {busy.value ? <Pause /> : <Play />}
+    </button>
+  );
+}
+
+function Speed() {
+  const text = speed.value === Infinity ? "Flat out" : `${Number(speed.value.toFixed(1))} a second`;
+  return (
+    <div class="speed">
+      <span class="caption">
+        Speed <b>{text}</b>
+      </span>
+      <Slider
+        label="Speed"
+        text={text}
+        min={0}
+        max={SPEEDS.length - 1}
+        value={speedStop.value}
+        onInput={setSpeedStop}
+      />
+    </div>
+  );
+}
+
+function StepSize() {
+  return (
+    <div class="group step-size" title="Generations in one step">
+      <Action command={TIME.shorter} />
+      <span>
+        <span class="caption">Step</span>
+        <b id="step-size">
+          {power.value <= 10 ? (
+            2 ** power.value
+          ) : (
+            <>
+              2<sup>{power.value}</sup>
+            </>
+          )}
+        </b>
+      </span>
+      <Action command={TIME.longer} />
+    </div>
+  );
+}
+
+/** The texts are signals of their own, so that a frame changes text nodes and renders nothing. */
+function Figures() {
+  const generation = useComputed(() => inFull(status.value.generation));
+  const cells = useComputed(() => inFull(population.value));
+  const engine = useComputed(() => {
+    const { engine, rate, target } = status.value;
+    if (target !== undefined) return `${engine} · going to ${inFull(target)}`;
+    return rate > 0 ? `${engine} · ${inShort(rate)} gen/s` : engine;
+  });
+  const { topology } = info.value;
+  const side = (length: number): string => (length === Infinity ? "∞" : String(length));
+  const shape = topology.edges === "infinite" ? "Infinite" : `${side(topology.width)} × ${side(topology.height)}`;
+  return (
+    <dl class="figures">
+      <div>
+        <dt>Generation</dt>
+        <dd id="generation">{generation}</dd>
+      </div>
+      <div>
+        <dt>Cells</dt>
+        <dd id="population">{cells}</dd>
+      </div>
+      <div class="roomy">
+        <dt>World</dt>
+        <dd id="shape">
+          {shape} {isBounded(topology) && <small>{topology.edges === "dead" ? "walled" : topology.edges}</small>}
+        </dd>
+      </div>
+      <div class="roomy engine">
+        <dt>Engine</dt>
+        <dd id="engine">{engine}</dd>
+      </div>
+    </dl>
+  );
+}
