@@ -2,7 +2,8 @@
 
 export { type Census, type CensusOptions, census } from "./analysis/census.ts";
 export { type IdentifyOptions, type Identity, identify } from "./analysis/identify.ts";
-export { type SweepOptions, type SweepRow, sweep } from "./analysis/sweep.ts";
+export type { LabOptions } from "./analysis/plan.ts";
+export { type SweepOptions, type SweepRow, sweep, sweepCsv } from "./analysis/sweep.ts";
 export { CellwrightError } from "./core/errors.ts";
 export type { Bounds, Rect, Size } from "./core/geometry.ts";
 export { Pattern } from "./core/pattern.ts";

@@ -28,7 +28,7 @@ export async function readInput(
   for (const folder of flags.rulePath ?? [])
     if (!statOf(folder)?.isDirectory()) throw new CellwrightError("--rule-path needs a folder", { file: folder });
   const beside = file !== undefined && isFile(file) ? dirname(file) : ".";
-  const folders = [beside, ...(flags.rulePath ?? [])].map((folder) => resolve(folder));
+  const folders = [...new Set([beside, ...(flags.rulePath ?? [])].map((folder) => resolve(folder)))];
   const scene = { ...own, seed: flags.seed ?? own.seed };
   if (flags.rule !== undefined) {
     const rule = ruleFromFile(flags.rule) ?? withText(flags.rule, folders);

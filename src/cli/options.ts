@@ -5,21 +5,10 @@ import type { Size } from "../core/geometry.ts";
 import { MAX_GENERATIONS, MAX_SEED } from "../core/limits.ts";
 import type { Params } from "../core/scene.ts";
 import { EDGES, type Edges } from "../core/topology.ts";
+import { wholeNumber } from "../scene/whole-number.ts";
 
 function refuse(expected: string): never {
   throw new InvalidArgumentError(`Expected ${expected}.`);
-}
-
-/** `1000`, `1,000`, `1e6`, `2.5e3` or `2^32`, exactly. */
-function wholeNumber(text: string): bigint | undefined {
-  const plain = text.trim().replace(/[,_](?=\d{3}(?!\d))/g, "");
-  const power = /^(\d{1,20})(?:\^|\*\*)(\d{1,4})$/.exec(plain);
-  if (power) return BigInt(power[1]) ** BigInt(power[2]);
-  const decimal = /^(\d+)(?:\.(\d*?)0*)?(?:e\+?(\d{1,4}))?$/i.exec(plain);
-  if (!decimal) return undefined;
-  const [, whole, fraction = "", exponent = "0"] = decimal;
-  const zeros = Number(exponent) - fraction.length;
-  return zeros < 0 ? undefined : BigInt(whole + fraction + "0".repeat(zeros));
 }
 
 export function generations(text: string): bigint {

@@ -8,6 +8,7 @@ import { nearestNames } from "../rule/nearest.ts";
 import { findRule, RULE_NAMES } from "../rule/parse.ts";
 import type { Rule } from "../rule/rule.ts";
 import { isRuleFile, parseRuleFile } from "../rule/rule-file.ts";
+import { quote } from "../rule/spelling.ts";
 import { loadScript } from "../script/script.ts";
 import type { Script } from "../script/types.ts";
 import { findEntry, LIBRARY } from "./library.ts";
@@ -49,10 +50,13 @@ export function locateRule({ name, text }: RuleSource, lookup?: Lookup): Pick<Re
 
 /** `folders` were searched too, and hold the rules named in `found`. */
 export function unknownRule(name: string, folders: readonly string[] = [], found: readonly string[] = []): string {
+  if (findEntry(name)) return `${quote(name)} is a pattern in the library, not a rule`;
+  if (/\.(lua|rule)$/i.test(name) && folders.length > 0)
+    return `there is no file ${quote(name)} in ${folders.join(" or ")}`;
   const scripts = LIBRARY.filter(({ kind }) => kind !== "pattern").map((entry) => entry.name);
   const nearest = nearestNames(name, [...found, ...RULE_NAMES, ...scripts]);
   const files = folders.length > 0 ? `for its file in ${folders.join(" and ")}, then ` : "";
-  return `unknown rule "${name.slice(0, 80)}"; the nearest known are ${nearest.join(", ")}\n  looked ${files}in the library and among the built-in rules`;
+  return `unknown rule ${quote(name)}; the nearest known are ${nearest.join(", ")}\n  looked ${files}in the library and among the built-in rules`;
 }
 
 export async function resolveRule(wanted: RuleSource, options: ResolveOptions = {}): Promise<Resolved> {
