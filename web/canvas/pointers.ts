@@ -1,5 +1,6 @@
 /** Turns mouse, touch, wheel and keys on the canvas into gestures of the tools, and into moves of the view. */
 
+import { press } from "../state/game.ts";
 import { ARROWS } from "../state/input.ts";
 import { held } from "../state/selection.ts";
 import { beginGesture, cursor, type Gesture, moveCursor, type Pen, sketch, tool } from "../state/tools.ts";
@@ -10,6 +11,7 @@ import { contains } from "../worker/shapes.ts";
 
 /** A finger that has moved less than this may yet become half of a pinch. */
 const TOUCH_SLOP = 8;
+const SWIPE_PIXELS = 24;
 const WHEEL_PIXELS_TO_DOUBLE = 240;
 const PINCH_PIXELS_TO_DOUBLE = 70;
 const PIXELS_A_LINE = 32;
@@ -21,6 +23,7 @@ export class Pointers {
   #panning = false;
   /** Where a finger came down whose gesture has not begun. */
   #waiting: Point | undefined;
+  #swipe: { from: Point; key?: string } | undefined;
 
   constructor(canvas: HTMLCanvasElement) {
     this.#canvas = canvas;
@@ -53,8 +56,11 @@ export class Pointers {
   }
 
   #press(event: PointerEvent): void {
-    if (!tool.value) return;
     const pixel = this.#pixel(event);
+    if (!tool.value) {
+      this.#swipe = { from: pixel };
+      return;
+    }
     this.#canvas.setPointerCapture(event.pointerId);
     this.#down.set(event.pointerId, pixel);
     this.#finish("cancel");
@@ -67,6 +73,7 @@ export class Pointers {
 
   #move(event: PointerEvent): void {
     const [pixel, last] = [this.#pixel(event), this.#down.get(event.pointerId)];
+    if (event.buttons !== 0 && !tool.value) this.#steer(pixel);
     if (last) this.#down.set(event.pointerId, pixel);
     if (last && this.#panning) {
       const other = [...this.#down].find(([id]) => id !== event.pointerId)?.[1];
@@ -80,7 +87,17 @@ export class Pointers {
     moveCursor(camera.value.cellAt(pixel));
   }
 
+  /** In a game, a swipe is an arrow key, once for each turn that it takes. */
+  #steer(pixel: Point): void {
+    if (!this.#swipe || distance(pixel, this.#swipe.from) < SWIPE_PIXELS) return;
+    const [dx, dy] = [pixel.x - this.#swipe.from.x, pixel.y - this.#swipe.from.y];
+    const key = Math.abs(dx) > Math.abs(dy) ? (dx > 0 ? "right" : "left") : dy > 0 ? "down" : "up";
+    if (key !== this.#swipe.key) press(key);
+    this.#swipe = { from: pixel, key };
+  }
+
   #lift(event: PointerEvent): void {
+    this.#swipe = undefined;
     if (!this.#down.delete(event.pointerId)) return;
     if (this.#waiting && event.type === "pointerup") this.#begin(this.#waiting, 0);
     this.#finish(event.type === "pointerup" ? "end" : "cancel");

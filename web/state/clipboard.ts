@@ -1,10 +1,11 @@
 import { bytesOf, chores } from "./exports.ts";
 import { complain, notify } from "./notices.ts";
+import { open } from "./opening.ts";
 import { clearSelection, held, holdPasted, letGo, selection } from "./selection.ts";
 import { openUploads, openWork } from "./sources.ts";
 import { cursor } from "./tools.ts";
 import { camera, middle } from "./view.ts";
-import { own, workId } from "./work.ts";
+import { entry, own, workId } from "./work.ts";
 import { editable, info } from "./world.ts";
 
 /** Also stands in for a system clipboard that the browser keeps shut. */
@@ -41,9 +42,14 @@ export async function pasteFromClipboard(): Promise<void> {
 
 /** Cells that suit this world are held for placing. Anything else opens as a world of its own. */
 export async function paste(text: string): Promise<void> {
+  const link = /^\s*\S*#(v\d+\.[\s\S]*)/.exec(text)?.[1];
+  if (link) return void open({ link });
   const isOwnCopy = text.replace(/\r/g, "") === copied;
   const [previous, comesBack] = [workId.value, own.value && editable.value];
-  if ((await hold(text, isOwnCopy)) !== false || !(await openUploads([{ data: text }])) || !comesBack) return;
+  // The world that greets a newcomer is not one to paste into.
+  const isChosen = own.value || entry.value !== undefined || isOwnCopy;
+  if (isChosen && (await hold(text, isOwnCopy)) !== false) return;
+  if (!(await openUploads([{ data: text }])) || !comesBack) return;
   const placeInstead = async (): Promise<void> => {
     if ((await openWork(previous)) && (await hold(text, true)) === false)
       notify("error", "Those cells do not fit this world.");

@@ -103,8 +103,8 @@ function toggleTheme(): void {
 }
 
 export const VIEW = {
-  zoomIn: command("Zoom in", icons.Plus, "+ =", () => zoomBy(2)),
-  zoomOut: command("Zoom out", icons.Minus, "-", () => zoomBy(0.5)),
+  zoomIn: command("Zoom in", icons.ZoomIn, "+ =", () => zoomBy(2)),
+  zoomOut: command("Zoom out", icons.ZoomOut, "-", () => zoomBy(0.5)),
   fit: command("Fit to view", icons.Maximize, "F", fit),
   blind: command("Run without drawing", icons.EyeOff, "V", toggleWatching, { pressed: () => !watching.value }),
   library: command("Library", icons.LibraryBig, "Shift+L", () => toggleSide("library"), {

@@ -4,8 +4,8 @@ import type { Key } from "../../src/script/types.ts";
 import { complain } from "./notices.ts";
 import { problem, problemOf } from "./rule.ts";
 import { bestScores } from "./settings.ts";
-import { own, randomSeed } from "./work.ts";
-import { ask, info, isGame, remote, status } from "./world.ts";
+import { entry, own, randomSeed } from "./work.ts";
+import { ask, finished, info, isGame, remote, status } from "./world.ts";
 
 const KEY_NAMES: Readonly<Record<string, string>> = {
   ArrowLeft: "left",
@@ -32,7 +32,7 @@ export function gameKeyOf({ key }: KeyboardEvent): string | undefined {
 
 /** A paused game hears no keys. */
 export function press(key: string): void {
-  if (!status.value.running) return;
+  if (!status.value.running || !keys.value.some((declared) => declared.key === key)) return;
   own.value = true;
   remote.value?.call("press", key).catch((error) => {
     if (error instanceof CellwrightError) problem.value = problemOf(error, true);
@@ -52,6 +52,11 @@ export function pauseGame(): void {
 effect(() => {
   if (score.value !== undefined && score.value > (best.value ?? -Infinity))
     bestScores.value = { ...bestScores.value, [gameName.value]: score.value };
+});
+
+// A library game that is over is not work to come back to.
+effect(() => {
+  if (isGame.value && finished.value && entry.value) own.value = false;
 });
 
 addEventListener("blur", pauseGame);

@@ -3,12 +3,13 @@
 import { signal } from "@preact/signals";
 import { paste } from "./clipboard.ts";
 import { EDIT, GROUPS } from "./commands.ts";
-import { gameKeyOf, pauseGame, press } from "./game.ts";
+import { gameKeyOf, pauseGame, press, restart } from "./game.ts";
 import { closeSheets, dialog } from "./layout.ts";
+import { togglePlay } from "./pace.ts";
 import { openFiles, openUploads } from "./sources.ts";
 import { setPen } from "./tools.ts";
 import { moveView } from "./view.ts";
-import { isGame, statesInUse } from "./world.ts";
+import { finished, isGame, running, statesInUse } from "./world.ts";
 
 const PAN_PIXELS = 60;
 export const ARROWS: Readonly<Record<string, readonly [number, number]>> = {
@@ -50,7 +51,13 @@ function useKey(event: KeyboardEvent): boolean {
   const command = Object.values(GROUPS)
     .flat()
     .find(({ keys }) => keys?.includes(name));
-  if (gameKey) press(gameKey);
+  if (isGame.value && !running.value && (name === "Enter" || name === "Space")) {
+    // Space may still be hammered as a game ends.
+    if (!finished.value) togglePlay();
+    else if (name === "Enter") restart();
+  } else if (gameKey) {
+    if (!event.repeat || name in ARROWS) press(gameKey);
+  }
   // The browser's own paste event needs no permission.
   else if (command && command !== EDIT.paste && command.enabled?.() !== false) command.run();
   else if (/^\d$/.test(name) && Number(name) < statesInUse.value) setPen(0, Number(name));

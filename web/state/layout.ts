@@ -23,6 +23,17 @@ export function closeSheets(): void {
   sides.inspector.value = false;
 }
 
+let foldedForGame = false;
+
+/** For a world that has just been opened. A game folds the editor away until something else is opened. */
+export function arrangeSides(isGame: boolean): void {
+  closeSheets();
+  if (narrow.value) return;
+  const wanted = sides.inspector.value || foldedForGame;
+  foldedForGame = isGame && wanted;
+  sides.inspector.value = wanted && !isGame;
+}
+
 export function openDialog(name: DialogName): void {
   dialog.value = name;
 }

@@ -10,7 +10,7 @@ import type { Opened } from "../worker/main.ts";
 import type { Origin } from "../worker/origin.ts";
 import type { Report } from "../worker/protocol.ts";
 import { discard, flush } from "./autosave.ts";
-import { closeSheets } from "./layout.ts";
+import { arrangeSides } from "./layout.ts";
 import { complain, messageOf, notices, notify, showWarnings } from "./notices.ts";
 import { resetPace } from "./pace.ts";
 import { Remote, toError } from "./remote.ts";
@@ -20,10 +20,10 @@ import { type Card, claim } from "./shelf.ts";
 import { resetTools } from "./tools.ts";
 import { setView } from "./view.ts";
 import * as work from "./work.ts";
-import { ask, info, picture, remote, samples, showFrame, status } from "./world.ts";
+import { ask, info, isGame, picture, remote, samples, showFrame, status } from "./world.ts";
 
 /** A world's worker that says nothing for this long is taken to have crashed. */
-export const SILENCE_SECONDS = 20;
+const SILENCE_SECONDS = 20;
 
 export interface OpenOptions extends Partial<Omit<Card, "format" | "savedAt">> {
   /** Where Reset leads. */
@@ -119,7 +119,7 @@ function present(opened: Opened, options: OpenOptions & Pick<Card, "id" | "own">
   resetPace(grid?.tick);
   resetTools();
   abandonEdits();
-  closeSheets();
+  arrangeSides(isGame.value);
 }
 
 function shouldStart({ info, status }: Opened, { id }: OpenOptions): boolean {

@@ -12,15 +12,16 @@ import welcomeText from "../welcome.lua?raw";
 import { pack } from "../worker/packed.ts";
 import type { Upload } from "../worker/protocol.ts";
 import { flush } from "./autosave.ts";
-import { complain } from "./notices.ts";
-import { open } from "./opening.ts";
+import { chores } from "./exports.ts";
+import { complain, notify } from "./notices.ts";
+import { type OpenOptions, open } from "./opening.ts";
 import { cards, filesOf, refresh } from "./shelf.ts";
 import { viewport } from "./view.ts";
 import { asSeen, checkpoint, entry, randomSeed, script, workId } from "./work.ts";
 import { ask, remote } from "./world.ts";
 
 export const STARTER: RuleSource = { name: "rule.lua", text: welcomeText };
-const WELCOME_SCALE = 7;
+const WELCOME_SCALE = 6;
 
 /** Files that could not be opened, perhaps for want of a `.rule` file that is dropped next. */
 let waitingForRule: readonly Upload[] = [];
@@ -32,7 +33,19 @@ export async function openUploads(uploads: readonly Upload[]): Promise<boolean> 
   const origin = { uploads: [...waiting, ...uploads], current: checkpoint.value?.scene };
   const opened = await open(origin);
   waitingForRule = opened || waiting.length > 0 ? [] : uploads.filter((upload) => !isRule(upload));
-  return opened;
+  return opened || (uploads.length === 1 && offerToMend(uploads[0]));
+}
+
+/** A script that does not load can still go into the editor. With no work to disturb, it does so at once. */
+async function offerToMend(upload: Upload): Promise<boolean> {
+  const draft = await chores()
+    .call("scriptIn", upload)
+    .catch(() => undefined);
+  if (!draft) return false;
+  const mend = (): Promise<boolean> => openWelcome({ draft, title: draft.name, own: true });
+  if (!remote.value) return mend();
+  notify("note", "The script can be mended here.", { label: "Open it in the editor", run: mend });
+  return false;
 }
 
 export async function openFiles(files: readonly File[]): Promise<void> {
@@ -87,13 +100,13 @@ export async function openAlternative(): Promise<void> {
   if (packed) await open({ packed }, { own: false });
 }
 
-function openWelcome(): Promise<boolean> {
+function openWelcome(options: OpenOptions = { own: false, running: true }): Promise<boolean> {
   const side = (pixels: number): number => Math.max(40, Math.floor((pixels - 24) / WELCOME_SCALE));
   const size = { width: side(viewport.value.width), height: side(viewport.value.height) };
   const rect = { x: 0, y: 0, ...size };
   const pattern = Pattern.fromCells(rect, soup(rect, 0.3, 2, randomSeed()));
   const packed = pack({ title: "Game of Life", rule: STARTER, topology: { edges: "torus", ...size }, pattern });
-  return open({ packed }, { own: false, running: true });
+  return open({ packed }, options);
 }
 
 /** The file that `cellwright open FILE` serves. */

@@ -8,7 +8,7 @@ import type { Point } from "../worker/protocol.ts";
 import { ask, info, isGame, remote, running, status } from "./world.ts";
 
 /** A small pattern is not blown up beyond this many pixels a cell by Fit. */
-const LARGEST_FIT = 24;
+const LARGEST_FIT = 14;
 const LARGEST_FIT_OF_A_WORLD = 56;
 const MOST_PIXEL_RATIO = 2;
 

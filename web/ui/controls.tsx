@@ -56,9 +56,9 @@ export function SheetHead({ title }: { title: string }) {
   );
 }
 
-export function Section({ title, folded, children }: { title: string; folded?: boolean; children: ComponentChildren }) {
+export function Section({ title, children }: { title: string; children: ComponentChildren }) {
   return (
-    <details class="section" open={!folded}>
+    <details class="section" open>
       <summary>
         <h2>{title}</h2>
         <ChevronDown />

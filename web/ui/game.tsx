@@ -18,6 +18,7 @@ import { TIME } from "../state/commands.ts";
 import { best, keys, press, restart, score } from "../state/game.ts";
 import { togglePlay } from "../state/pace.ts";
 import { openAlternative } from "../state/sources.ts";
+import { camera } from "../state/view.ts";
 import { ask, atStart, busy, display, finished, info, running } from "../state/world.ts";
 import { Action, actions } from "./controls.tsx";
 import { ParameterControl } from "./parameters.tsx";
@@ -57,8 +58,9 @@ function Scores() {
 }
 
 export function Scoreboard() {
+  const boardWidth = camera.value.size.width - 2 * camera.value.toScreen(0, 0).x;
   return (
-    <div class="scoreboard">
+    <div class="scoreboard" style={{ "--board": `${boardWidth}px` }}>
       <Scores />
       <div class="group">
         <Action command={{ ...TIME.reset, label: "Restart" }} />

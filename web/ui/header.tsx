@@ -19,7 +19,7 @@ export function Header() {
       <div class="group roomy">{actions([FILE.new, FILE.open, FILE.save], true)}</div>
       <Action command={FILE.share} labelled class="primary roomy" />
       <div class="group roomy">{actions([VIEW.theme, VIEW.keys])}</div>
-      <Action command={VIEW.inspector} labelled class="side-toggle rule-toggle" />
+      <Action command={VIEW.inspector} labelled class="side-toggle" />
       <Action command={VIEW.menu} class="cramped" />
     </header>
   );

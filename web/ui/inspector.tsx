@@ -1,3 +1,5 @@
+import { useSignal } from "@preact/signals";
+import { Maximize2, Minimize2 } from "lucide-preact";
 import { gapColor } from "../canvas/repaint.ts";
 import { background, gap, MAX_GAP } from "../state/settings.ts";
 import { comments, workId } from "../state/work.ts";
@@ -12,8 +14,9 @@ const MOST_COMMENT_LINES = 400;
 
 export function Inspector() {
   const { description, parameters } = info.value;
+  const wide = useSignal(false);
   return (
-    <aside class="side inspector" aria-label="Rule and settings">
+    <aside class={wide.value ? "side inspector wide" : "side inspector"} aria-label="Rule and settings">
       <SheetHead title="Rule and settings" />
       <div class="scroller" key={workId.value}>
         {description && <p class="about">{description}</p>}
@@ -25,6 +28,10 @@ export function Inspector() {
           </Section>
         )}
         <Section title="Rule">
+          <button type="button" class="link corner roomy" onClick={() => (wide.value = !wide.value)}>
+            {wide.value ? <Minimize2 /> : <Maximize2 />}
+            {wide.value ? "Narrower" : "Wider"}
+          </button>
           <RulePanel />
         </Section>
         {!isGame.value && (

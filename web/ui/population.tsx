@@ -25,16 +25,16 @@ export function Population() {
   }, [shown.value, states.length]);
   const lines = states.map((state) => ({ label: stateName(state), color: palette.value[state] }));
   return (
-    <div class="population">
+    <>
       {shown.value.length > 1 ? (
         <Chart label="The population of each state, by generation" lines={lines} data={data} height={132} />
       ) : (
         <p class="placeholder">Run the world to plot its population.</p>
       )}
-      <button type="button" class="link" aria-label="Download CSV" onClick={savePopulation}>
+      <button type="button" class="link corner" aria-label="Download CSV" onClick={savePopulation}>
         <Download />
         CSV
       </button>
-    </div>
+    </>
   );
 }

@@ -1,15 +1,13 @@
-import { useComputed } from "@preact/signals";
+import { useComputed, useSignalEffect } from "@preact/signals";
 import { LoaderCircle } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Pointers } from "../canvas/pointers.ts";
 import { keepPainted } from "../canvas/repaint.ts";
-import { VIEW } from "../state/commands.ts";
 import { opener } from "../state/opening.ts";
 import { held } from "../state/selection.ts";
 import { cursor, tool } from "../state/tools.ts";
 import { pixelRatio, viewport, watching } from "../state/view.ts";
-import { info, isGame, running, stateName, stateSeenAt } from "../state/world.ts";
-import { actions } from "./controls.tsx";
+import { info, isGame, remote, running, stateName, stateSeenAt } from "../state/world.ts";
 import { Curtain, Launcher, Pad, Scoreboard } from "./game.tsx";
 import { SelectionBar, Toolbar } from "./toolbar.tsx";
 
@@ -41,6 +39,11 @@ function WorldCanvas() {
     new Pointers(canvas);
     return keepPainted(canvas);
   }, []);
+  useSignalEffect(() => {
+    // Otherwise the button that started a game would take its keys.
+    const starts = remote.value && isGame.value && running.value;
+    if (starts && !document.activeElement?.closest(".inspector")) ref.current?.focus();
+  });
   const help = isGame.value ? "" : " Arrows pan, Shift and arrows move the cursor, and Enter uses the tool.";
   return (
     // biome-ignore lint/a11y/noInteractiveElementToNoninteractiveRole: the canvas handles its own keys
@@ -61,7 +64,6 @@ function Overlays() {
       <SelectionBar />
       <CellReadout />
       {!watching.value && running.value && <p class="floating middle">Running without drawing</p>}
-      <div class="floating zoom">{actions([VIEW.zoomIn, VIEW.zoomOut, VIEW.fit])}</div>
     </>
   );
 }

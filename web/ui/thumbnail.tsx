@@ -2,7 +2,7 @@ import { useEffect, useRef } from "preact/hooks";
 import { colorize } from "../canvas/colors.ts";
 import { standby } from "../state/remote.ts";
 import { hasWorld } from "../state/world.ts";
-import type { Thumbnail as Picture } from "../worker/chores.ts";
+import type { Thumbnail as Picture } from "../worker/thumbnail.ts";
 
 /** An idle worker is ended after this long, which gives its memory back. */
 const IDLE_MILLISECONDS = 3000;
@@ -31,17 +31,22 @@ async function show(canvas: HTMLCanvasElement, entry: string): Promise<void> {
   canvas.getContext("2d")?.putImageData(colorize(new ImageData(width, height), cells, palette), 0, 0);
 }
 
+/** One observer for all, so that pictures are drawn in the order of the page. */
+const observer = new IntersectionObserver((changes) => {
+  for (const { target, isIntersecting } of changes) {
+    const canvas = target as HTMLCanvasElement;
+    const entry = canvas.dataset.entry as string;
+    if (isIntersecting) show(canvas, entry).catch(() => pictures.delete(entry));
+  }
+});
+
 /** A library entry as the engine draws it. It waits until the world is open, and until it is scrolled into view. */
 export function Thumbnail({ entry }: { entry: string }) {
   const ref = useRef<HTMLCanvasElement>(null);
   useEffect(() => {
-    const canvas = ref.current;
-    if (!canvas || !hasWorld.value) return;
-    const observer = new IntersectionObserver((changes) => {
-      if (changes.some((change) => change.isIntersecting)) show(canvas, entry).catch(() => pictures.delete(entry));
-    });
-    observer.observe(canvas);
-    return () => observer.disconnect();
-  }, [entry, hasWorld.value]);
-  return <canvas ref={ref} width={1} height={1} />;
+    const canvas = ref.current as HTMLCanvasElement;
+    if (hasWorld.value) observer.observe(canvas);
+    return () => observer.unobserve(canvas);
+  }, [hasWorld.value]);
+  return <canvas ref={ref} data-entry={entry} width={1} height={1} />;
 }

@@ -17,7 +17,12 @@ export function Transport() {
       </div>
       <Speed />
       <StepSize />
-      <Action command={VIEW.blind} class="roomy" />
+      <div class="group view">
+        <Action command={VIEW.zoomOut} class="roomy" />
+        <Action command={VIEW.zoomIn} class="roomy" />
+        <Action command={VIEW.fit} />
+        <Action command={VIEW.blind} class="roomy" />
+      </div>
       <Figures />
     </footer>
   );

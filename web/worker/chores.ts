@@ -4,11 +4,10 @@ import { describeIdentity } from "../../src/analysis/describe.ts";
 import { identify } from "../../src/analysis/identify.ts";
 import { type SweepRow, sweep, sweepCsv } from "../../src/analysis/sweep.ts";
 import { CellwrightError } from "../../src/core/errors.ts";
-import { type Rect, type Size, toRect } from "../../src/core/geometry.ts";
-import type { Color } from "../../src/core/palette.ts";
+import { type Rect, toRect } from "../../src/core/geometry.ts";
 import { Pattern } from "../../src/core/pattern.ts";
 import type { RuleSource } from "../../src/core/scene.ts";
-import { INFINITE, isBounded } from "../../src/core/topology.ts";
+import { INFINITE } from "../../src/core/topology.ts";
 import { startGif } from "../../src/format/gif.ts";
 import { encodeLink } from "../../src/format/link.ts";
 import { readScene } from "../../src/format/read.ts";
@@ -16,23 +15,20 @@ import { writeScene } from "../../src/format/write.ts";
 import { exportRuleFile } from "../../src/rule/export.ts";
 import { findRule } from "../../src/rule/parse.ts";
 import type { Rule } from "../../src/rule/rule.ts";
+import { isRuleFile } from "../../src/rule/rule-file.ts";
 import { openScene } from "../../src/scene/open.ts";
 import { LIFE, resolveRule } from "../../src/scene/resolve.ts";
-import { readOrigin } from "./origin.ts";
 import { type PackedScene, pack, unpack } from "./packed.ts";
 import { post, warn } from "./port.ts";
-import type { Info } from "./protocol.ts";
+import type { Info, Upload } from "./protocol.ts";
+
+export { thumbnail } from "./thumbnail.ts";
 
 export type Format = Parameters<typeof writeScene>[1] | "rule";
 
 export interface Identified {
   readonly sentence: string;
   readonly apgcode?: string;
-}
-
-export interface Thumbnail extends Size {
-  readonly cells: Uint8Array;
-  readonly palette: readonly Color[];
 }
 
 export interface Recording {
@@ -49,11 +45,6 @@ export interface Sweep {
   readonly repeats: number;
   readonly generations: number;
 }
-
-/** A thumbnail is three units wide and two high, and a unit is at most this many cells. */
-const THUMBNAIL_UNIT = 18;
-const THUMBNAIL_GENERATIONS = 60;
-const THUMBNAIL_MILLISECONDS = 300;
 
 /** Loads a script here first, where an endless loop costs nothing. */
 export async function tryRule(source: RuleSource): Promise<void> {
@@ -74,6 +65,12 @@ export async function readPasted(text: string, target: Info, anyRule: boolean): 
   return pack({ pattern: pattern.translate(-pattern.bounds.x, -pattern.bounds.y) });
 }
 
+/** The Lua script in a file, if it holds that and no cells. */
+export function scriptIn({ data, file }: Upload): RuleSource | undefined {
+  const { pattern, rule } = readScene(data, { file });
+  return !pattern && rule?.text !== undefined && !isRuleFile(rule.text) ? rule : undefined;
+}
+
 export async function write(scene: PackedScene, format: Format): Promise<Uint8Array> {
   if (format !== "rule") return writeScene(unpack(scene), format, { warn });
   return new TextEncoder().encode(exportRuleFile(await ruleOf(scene, "be written as a .rule file")));
@@ -81,23 +78,6 @@ export async function write(scene: PackedScene, format: Format): Promise<Uint8Ar
 
 export function link(scene: PackedScene): string {
   return encodeLink(unpack(scene));
-}
-
-/** The middle of a library entry: a pattern as it is, and a script after it has run a little. */
-export async function thumbnail(entry: string): Promise<Thumbnail> {
-  const { scene } = await readOrigin({ entry });
-  const { world, palette, script } = await openScene(scene);
-  const steps = script?.type === "GRID" ? 40 * THUMBNAIL_GENERATIONS : THUMBNAIL_GENERATIONS;
-  if (script) world.stepFor(THUMBNAIL_MILLISECONDS, steps);
-  const fallback = isBounded(world.topology) ? world.topology : { width: 1, height: 1 };
-  const { x, y, width, height } = world.bounds ? toRect(world.bounds) : { x: 0, y: 0, ...fallback };
-  const wanted = Math.ceil(Math.max(width / 3, height / 2, 3)) + 1;
-  const unit = Math.min(wanted, script ? THUMBNAIL_UNIT : 2 * THUMBNAIL_UNIT);
-  const zoom = script ? 0 : Math.ceil(Math.log2(wanted / unit));
-  const size = { width: 3 * unit, height: 2 * unit };
-  const corner = (middle: number, side: number): number => Math.round(middle / 2 ** zoom - side / 2);
-  const rect = { x: corner(x + width / 2, size.width), y: corner(y + height / 2, size.height), ...size };
-  return { ...size, cells: world.read(rect, zoom), palette };
 }
 
 export async function identifyCells(packed: PackedScene): Promise<Identified> {

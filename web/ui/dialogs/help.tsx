@@ -47,6 +47,14 @@ export function Menu() {
       command.run();
     },
   });
-  const commands = [...Object.values(FILE), ...Object.values(LAB), VIEW.blind, VIEW.theme, VIEW.keys];
+  const commands = [
+    ...Object.values(FILE),
+    ...Object.values(LAB),
+    VIEW.theme,
+    VIEW.zoomIn,
+    VIEW.zoomOut,
+    VIEW.blind,
+    VIEW.keys,
+  ];
   return <div class="menu">{actions(commands.map(closing), true)}</div>;
 }

@@ -1,0 +1,44 @@
+import { type Size, toRect } from "../../src/core/geometry.ts";
+import type { Color } from "../../src/core/palette.ts";
+import { hash } from "../../src/core/random.ts";
+import { isBounded } from "../../src/core/topology.ts";
+import { openScene } from "../../src/scene/open.ts";
+import { GridWorld } from "../../src/script/grid-world.ts";
+import { readOrigin } from "./origin.ts";
+
+export interface Thumbnail extends Size {
+  readonly cells: Uint8Array;
+  readonly palette: readonly Color[];
+}
+
+/** A thumbnail is three units wide and two high. A script's unit is at most this many cells. */
+const UNIT = 18;
+const GENERATIONS = { CA: 120, GRID: 600 };
+const MILLISECONDS = 200;
+const KEY_PRESSES = 150;
+const STEPS_BETWEEN_KEYS = 3;
+
+/** The middle of a library entry: a pattern as it is, and a script after it has run a little. */
+export async function thumbnail(entry: string): Promise<Thumbnail> {
+  const { scene } = await readOrigin({ entry });
+  const { world, palette, script } = await openScene(scene);
+  if (world instanceof GridWorld && world.display.keys.length > 0) playAtRandom(world);
+  else if (script) world.stepFor(MILLISECONDS, GENERATIONS[script.type]);
+  const fallback = isBounded(world.topology) ? world.topology : { width: 1, height: 1 };
+  const { x, y, width, height } = world.bounds ? toRect(world.bounds) : { x: 0, y: 0, ...fallback };
+  const wanted = Math.ceil(Math.max(width / 3, height / 2, 3)) + 1;
+  const unit = Math.min(wanted, script ? UNIT : 2 * UNIT);
+  const zoom = script ? 0 : Math.ceil(Math.log2(wanted / unit));
+  const size = { width: 3 * unit, height: 2 * unit };
+  const corner = (middle: number, side: number): number => Math.round(middle / 2 ** zoom - side / 2);
+  const rect = { x: corner(x + width / 2, size.width), y: corner(y + height / 2, size.height), ...size };
+  return { ...size, cells: world.read(rect, zoom), palette };
+}
+
+function playAtRandom(world: GridWorld): void {
+  const { keys } = world.display;
+  for (let press = 0; press < KEY_PRESSES && !world.finished; press++) {
+    world.press(keys[(hash(press) >>> 0) % keys.length].key);
+    world.step(STEPS_BETWEEN_KEYS);
+  }
+}
