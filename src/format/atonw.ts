@@ -14,7 +14,7 @@ const PALETTE = 256 * 3;
 
 /** The format has no signature, but its length follows from its first bytes. */
 export function isAtonw(bytes: Uint8Array): boolean {
-  return bytes.length >= HEADER && bytes.length === lengthFor(sizeOf(bytes));
+  return bytes.length > HEADER + PALETTE && bytes.length === lengthFor(sizeOf(bytes));
 }
 
 export function readAtonw(bytes: Uint8Array): Scene {

@@ -8,13 +8,14 @@ import { cannotHold } from "./frame.ts";
 import { MAX_LINES, MAX_TEXT_BYTES } from "./limits.ts";
 import { FENCE, type Lines } from "./lines.ts";
 import { commentsOf, extendedLines, Notes, type Reading, ruleField, sourceLines, titleOf } from "./notes.ts";
-import { encodeText, joinBytes } from "./text.ts";
+import { codesOf, encodeText, joinBytes } from "./text.ts";
 
-const DEAD = ".·□";
-const ALIVE = "Oo*Xx#@█■●";
+const DEAD = ".·□⬜";
+const ALIVE = "Oo*Xx#@█■●⬛";
 const NOT_IN_A_ROW = new RegExp(`[^${DEAD}${ALIVE}\\s]`);
 const DOT = new RegExp(`[${DEAD}]`);
-const LIVE_RUN = new RegExp(`[${ALIVE}]+`, "g");
+const IS_ALIVE = new Uint8Array(2 ** 16);
+for (const code of codesOf(ALIVE)) IS_ALIVE[code] = 1;
 /** The format has no place for a rule, a position or a generation, so we put RLE's lines into comments. */
 const NOTE = /^#(CXRLE|SOURCE|R)\b/;
 const NAME = /^Name:\s*(.*)/is;
@@ -27,7 +28,9 @@ export function isRow(line: string): boolean {
 
 /** Whether a line is so like a row that it must be a damaged one, and not prose. */
 export function resemblesRow(line: string): boolean {
+  if (line[0] === "!" || line[0] === "#") return false;
   const start = line.slice(0, 200);
+  if (/^(?=[.O]*O)[.O]{3,}\s|^(?=[.*]*\*)(?=[.*]*\.)[.*]{3,}\s/.test(start)) return true;
   return (
     2 * start.replace(/[^.O*X]/g, "").length >= Math.max(3, start.replaceAll(" ", "").length) && !/[a-z]{2}/.test(start)
   );
@@ -37,23 +40,39 @@ export function resemblesRow(line: string): boolean {
 export function readRow(lines: Lines, index: number, builder: PatternBuilder, x: number, y: number, row: string): void {
   const junk = lines.at(index).search(NOT_IN_A_ROW);
   if (junk >= 0) throw lines.error(`unexpected ${quote(lines.at(index)[junk])} in a row of cells`, index, junk);
-  for (const run of row.matchAll(LIVE_RUN)) builder.run(x + run.index, y, run[0].length, 1);
+  for (let start = 0, end = 0; start < row.length; start = ++end) {
+    while (end < row.length && IS_ALIVE[row.charCodeAt(end)]) end++;
+    if (end > start) builder.run(x + start, y, end - start, 1);
+  }
+}
+
+/** The lines that are rows of the picture which begins at `start`, and the first line after it. */
+function findRows(lines: Lines, start: number): { rows: number[]; end: number } {
+  const rows: number[] = [];
+  let end = start;
+  /** The first of the comments that seem to head another picture. */
+  let heading = Infinity;
+  for (; end < lines.length; end++) {
+    const line = lines.at(end);
+    if (line === "" && (rows.length === 0 || heading < end)) continue;
+    if (line === "" || isRow(line) || resemblesRow(line) || (rows.at(-1) === end - 1 && isStray(lines, end))) {
+      if (heading < end) return { rows, end: heading };
+      rows.push(end);
+    } else if (line[0] === "!" || line[0] === "#") {
+      if (rows.length > 0 && (/^!Name:/i.test(line) || lines.at(end - 1) === "")) heading = Math.min(heading, end);
+    } else if (line === FENCE || rows.length > 0) break;
+    else lines.warn(`${quote(line)} is neither a comment nor a row of cells, and was skipped`, end);
+  }
+  return { rows, end };
 }
 
 /** `start` is the first line of comments or of the picture. */
 export function readCells(lines: Lines, start: number): Reading {
   const notes = new Notes(lines);
-  const rows: number[] = [];
-  let end = start;
-  for (; end < lines.length; end++) {
-    const line = lines.at(end);
-    if (isRow(line) || (line === "" && rows.length > 0)) rows.push(end);
-    else if (line[0] === "!") readComment(lines.all[end].trimStart().slice(1), end, notes);
-    else if (line[0] === "#") notes.read(end);
-    else if (resemblesRow(line)) rows.push(end);
-    else if (line === FENCE || rows.length > 0) break;
-    else if (line !== "") lines.warn(`${quote(line)} is neither a comment nor a row of cells, and was skipped`, end);
-  }
+  const { rows, end } = findRows(lines, start);
+  const isOfPicture = new Set(rows);
+  for (let index = start; index < end; index++) if (!isOfPicture.has(index)) readComment(lines, index, notes);
+  if (isDoubleSpaced(lines, rows)) lines.warn("every other line is blank, and is read as a row of dead cells", rows[1]);
   const builder = new PatternBuilder();
   rowTexts(lines, rows).forEach((row, y) => {
     readRow(lines, rows[y], builder, 0, y, row);
@@ -62,7 +81,24 @@ export function readCells(lines: Lines, start: number): Reading {
   return { scene: notes.scene(builder.build().translate(...(notes.position ?? [0n, 0n])), start), end };
 }
 
-function readComment(text: string, index: number, notes: Notes): void {
+/** Whether a line right below a row has no words, and so must be meant as another. */
+function isStray(lines: Lines, index: number): boolean {
+  const [above, line] = [lines.at(index - 1), lines.at(index)];
+  const isComment = line[0] === "!" || (line[0] === "#" && !above.includes("#"));
+  return above !== "" && !isComment && line !== FENCE && line !== "--" && !/\p{L}\p{Ll}/u.test(line);
+}
+
+/** A second conversion of line ends leaves a blank line after each line. */
+function isDoubleSpaced(lines: Lines, rows: readonly number[]): boolean {
+  const last = rows.findLastIndex((index) => lines.at(index) !== "");
+  return last >= 4 && rows.every((index, y) => y > last || (lines.at(index) === "") === (y % 2 === 1));
+}
+
+function readComment(lines: Lines, index: number, notes: Notes): void {
+  const line = lines.all[index].trimStart();
+  if (line[0] === "#") notes.read(index);
+  if (line[0] !== "!") return;
+  const text = line.slice(1);
   const [name, rule] = [NAME.exec(text), RULE.exec(text)];
   if (NOTE.test(text)) notes.read(index, text);
   else if (name) notes.read(index, `#N ${name[1]}`);

@@ -1,5 +1,6 @@
 /** Finds the pattern in a text, which may have prose around it, and tells its format by its content. */
 
+import { quote } from "../rule/spelling.ts";
 import { decodeApgcode, isApgcode } from "./apgcode.ts";
 import { isRow, readCells, resemblesRow } from "./cells.ts";
 import { COORDINATES, readLife } from "./life.ts";
@@ -8,7 +9,7 @@ import { decodeLink } from "./link.ts";
 import { readMacrocell } from "./macrocell.ts";
 import { readMcell } from "./mcell.ts";
 import type { FileScene, Reading } from "./notes.ts";
-import { HEADER_START, HEADER_WITHIN, readRle, WHOLE_HEADER } from "./rle.ts";
+import { HEADER_START, HEADER_WITHIN, RUNS_WITHIN, readRle, WHOLE_HEADER } from "./rle.ts";
 
 type Reader = (lines: Lines, start: number) => Reading;
 
@@ -17,9 +18,12 @@ type Sign = (line: string, index: number, lines: Lines) => number | false;
 
 /** Lines are judged by their beginning. */
 const GLANCE = 2000;
-const LINK = /^(?:\S*#)?(v\d+\.H4sI[\w-]*)/;
-const CATAGOLUE_ADDRESS = /^(?:\S*\/)?(x[spq]\d+_\w+)\/([^\s/]+)\/?$/;
-const ONLY_RUNS = /^[\d\s.$boA-Xp-y]*$/;
+const LINK = /(?:^|#)v\d{1,9}\.(?:H4sI|[\w-]{20})/;
+/** With its rule, if it is part of an address at Catagolue. */
+const APGCODE_WITHIN = /\b(x[spq]\d+_\w+)(?:\/(\w[\w-]*))?/;
+/** A B/S rule string, or whatever follows `rule =`. */
+const RULE_MENTION = /\bB\d[\w-]{0,60}\/S[\w/-]*|(?<=\brule ?[=:] ?)[^\s,]*\d[^\s,]*/i;
+const ONLY_RUNS = /^(?!.*[p-y][^A-X])[\d\s.$boA-Xp-y]*$/;
 const ROW_END_AMONG_RUNS = /[bo.A-X]\d*\$\d*[bo.A-Xp-y]/;
 const MACROCELL_NODE = /^((?=.*\*)[.*$]{1,71}\$|\d+( \d+){4})$/;
 
@@ -44,12 +48,13 @@ const SIGNS: readonly (readonly (readonly [Sign, Reader])[])[] = [
   [[(line, index, lines) => MACROCELL_NODE.test(line) && backTo(lines, index, (l) => l[0] === "#"), readMacrocell]],
   [
     [(line, index, lines) => !isNote(line) && looksLikeRle(line) && backTo(lines, index, continuesRuns), readRle],
+    [(line, index) => !isNote(line) && RUNS_WITHIN.test(line) && index, readRle],
     [(line, index, lines) => /^#P( |$)/.test(line) && isRow(lines.at(index + 1)) && notesFrom(lines, index), readLife],
     [(line, index, lines) => startsPicture(line, index, lines) && pictureFrom(lines, index), readCells],
   ],
   [
-    [(line, index) => (isApgcode(line) || CATAGOLUE_ADDRESS.test(line)) && index, readApgcode],
     [(line, index) => LINK.test(line) && index, readLink],
+    [(line, index) => (isApgcode(line) || (!isNote(line) && APGCODE_WITHIN.test(line))) && index, readApgcode],
     [(line, index, lines) => COORDINATES.test(line) && notesFrom(lines, index), readLife],
   ],
   [[(line, index) => line[0] === "!" && index, readCells]],
@@ -65,6 +70,7 @@ export function findPattern(lines: Lines): FileScene | undefined {
         if (start === false) continue;
         const { scene, end } = read(lines, start);
         warnOfOtherCells(lines, start, end);
+        if (!scene.rule) warnOfOtherRule(lines);
         return scene;
       }
     }
@@ -74,9 +80,11 @@ export function findPattern(lines: Lines): FileScene | undefined {
 
 function looksLikeRle(line: string): boolean {
   const [runs, rest] = line.split("!", 2);
-  if (HEADER_START.test(line)) return true;
+  if (HEADER_START.test(line) && !/[a-z]{2} [a-z]{2}/.test(line)) return true;
   if (!ONLY_RUNS.test(runs)) return false;
-  return ROW_END_AMONG_RUNS.test(runs) || /^[\dbo]+[bo]\d*\$/.test(runs) || (rest === "" && isOneRow(runs));
+  return (
+    ROW_END_AMONG_RUNS.test(runs) || /^[\dbo]+[bo]\d*\$|^\d*\$[\db]*o/.test(runs) || (rest === "" && isOneRow(runs))
+  );
 }
 
 /** Without a `$`, only what could not be a word passes for runs. */
@@ -92,7 +100,7 @@ function continuesRuns(line: string): boolean {
 function startsPicture(line: string, index: number, lines: Lines): boolean {
   if (!isRow(line) || /^#+$/.test(line)) return false;
   const [previous, next] = [lines.at(index - 1), lines.at(index + 1)];
-  if (isRow(next) || resemblesRow(next) || previous[0] === "!" || (/[.·□]/.test(line) && /[^.·□]/.test(line)))
+  if (isRow(next) || resemblesRow(next) || previous[0] === "!" || (/[.·□⬜]/.test(line) && /[^.·□⬜]/.test(line)))
     return true;
   const isProse = (other: string): boolean => isData(other) && other !== FENCE && !isRow(other);
   return lines.length < 1000 && lines.find(0, isProse) === lines.length;
@@ -113,15 +121,29 @@ function readLifeOrRle(lines: Lines, start: number): Reading {
 }
 
 function readApgcode(lines: Lines, start: number): Reading {
-  const [, code = lines.at(start), rule] = CATAGOLUE_ADDRESS.exec(lines.at(start)) ?? [];
+  const [, code = lines.at(start), rule] = APGCODE_WITHIN.exec(lines.at(start)) ?? [];
   const pattern = lines.blame(start, () => decodeApgcode(code));
   return { scene: { pattern, title: code, ...(rule && { rule: { name: rule } }) }, end: start + 1 };
 }
 
 function readLink(lines: Lines, start: number): Reading {
-  const end = lines.find(start + 1, (line) => !/^[\w-]+$/.test(line));
-  const text = lines.all.slice(start, end).join("");
-  return { scene: lines.blame(start, () => decodeLink(text.slice(text.search(/v\d+\.H4sI/)))), end };
+  // Mail programs break a long link into lines, all but the last of them full.
+  const isContinued = (line: string, index: number): boolean =>
+    /^[\w-]+[>).]{0,2}$/.test(line) &&
+    (index === start + 1 || lines.at(index - 1).length >= lines.at(start + 1).length);
+  const end = lines.find(start + 1, (line, index) => !isContinued(line, index));
+  const text = lines.all.slice(start, end).map((line) => line.trim());
+  const link = text.join("").slice(text[0].search(LINK)).split(/\s/, 1)[0];
+  return { scene: lines.blame(start, () => decodeLink(link)), end };
+}
+
+/** A pattern without a rule runs under Life, which is likely wrong if the text around it names another. */
+function warnOfOtherRule(lines: Lines): void {
+  const ruleIn = (line: string): string | undefined => RULE_MENTION.exec(line.slice(0, GLANCE))?.[0];
+  const index = lines.find(0, (line) => ruleIn(line) !== undefined);
+  const rule = ruleIn(lines.at(index));
+  if (rule && !/^(B3\/?S23|23\/3)\W?$/i.test(rule))
+    lines.warn(`${quote(rule)} is mentioned here, but the pattern itself states no rule`, index);
 }
 
 function warnOfOtherCells(lines: Lines, start: number, end: number): void {

@@ -17,14 +17,18 @@ export function gzip(bytes: Uint8Array): Uint8Array {
 }
 
 /** Unpacks every member, and checks each against its CRC and length, which fflate does not. */
-export function gunzip(bytes: Uint8Array, limit = MAX_TEXT_BYTES): Uint8Array {
+export function gunzip(
+  bytes: Uint8Array,
+  limit = MAX_TEXT_BYTES,
+  damage = "the gzip data is damaged or cut short",
+): Uint8Array {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const parts: Uint8Array[] = [];
   let [total, members, memberStart, partsChecked] = [0, 0, 0, 0];
   const endMember = (end: number): void => {
     const crc = parts.slice(partsChecked).reduce(crc32, 0);
     if (view.getInt32(end - TRAILER, true) !== crc || view.getUint32(end - 4, true) !== total - memberStart)
-      throw damaged();
+      throw new CellwrightError(damage);
     if (++members > MAX_GZIP_MEMBERS)
       throw new CellwrightError(`the gzip data has too many members; the limit is ${MAX_GZIP_MEMBERS}`);
     [memberStart, partsChecked] = [total, parts.length];
@@ -40,13 +44,9 @@ export function gunzip(bytes: Uint8Array, limit = MAX_TEXT_BYTES): Uint8Array {
     for (let at = 0; at < bytes.length; at += STEP) stream.push(bytes.subarray(at, at + STEP));
     endMember(bytes.length);
   } catch (error) {
-    throw error instanceof CellwrightError ? error : damaged();
+    throw error instanceof CellwrightError ? error : new CellwrightError(damage);
   }
   return joinBytes(parts);
-}
-
-function damaged(): CellwrightError {
-  return new CellwrightError("the gzip data is damaged or cut short");
 }
 
 let crcTable: Int32Array | undefined;

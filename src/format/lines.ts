@@ -4,8 +4,8 @@
  */
 
 import { CellwrightError, describeAt, type Place, type Warn } from "../core/errors.ts";
-import { quote } from "../rule/spelling.ts";
-import { splitLines } from "./text.ts";
+import { plainCharacters, quote } from "../rule/spelling.ts";
+import { checkLineCount, splitLines } from "./text.ts";
 
 /** The line that stands for either end of a code block, however that was marked. */
 export const FENCE = "```";
@@ -13,43 +13,44 @@ export const FENCE = "```";
 /** No mail program or web page made a line this long. */
 const LONGEST_PASTED_LINE = 2 ** 22;
 /** Any character that a plain pattern has no use for. */
-const MAY_BE_WRAPPED = /[^\t -%'-;=?-Z\\-_a-{}]/;
-const INVISIBLE = /[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]/g;
+const MAY_BE_WRAPPED = /[^\t -%'-;=?-Z\]-_a-{}]/;
+/** What terminals and string literals add: colour codes, and a backslash before a mark or a line end. */
+const ESCAPES = /\p{Cc}\[[\d;]{0,20}m|\\(?=[$*!"]|$)/gu;
 const QUOTING = /^(?:[ \t]{0,16}(?:[>|]|&gt;)){1,32} ?/;
 const BLOCK_TAG =
   /`{3,}(?:[a-z]{1,12}\d?$|rle\b)?|`|^\s*~{3,}\w*$|\[\/?(?:code|pre|quote)\b[^\]]{0,200}\]|<\/?(?:pre|code|textarea)\b[^<>]{0,500}>/i;
-const LINE_TAG = /<br ?\/?>|<\/(?:p|div)>|[\v\u0085\u2028\u2029]/gi;
-const OTHER_TAG = /<\/?[a-z][a-z\d]{0,12}(?:\s[^<>]{0,500})?>|\[\/?(?:[biu]|tt|size|font|color)(?:=[^\]]{0,40})?\]/gi;
+const LINE_END = /(?:\\r)?\\n|[\v\u0085\u2028\u2029]/g;
+const LINE_TAG = /<br ?\/?>|<\/(?:p|div)>/gi;
+const HTML_TAG = /<\/?[a-z][a-z\d]{0,12}(?:\s[^<>]{0,500})?>/gi;
+const FORUM_TAG = /\[\/?(?:[biu]|tt|size|font|color)(?:=[^\]]{0,40})?\]/gi;
 /** Where the lines of an RLE file began, before something turned its line ends into spaces. */
 const LOST_LINE_END = / (?=#[A-Z]{1,5} |x ?= ?\d{1,20} ?,)/g;
 const ENTITIES = new Map(
   Object.entries({ amp: "&", lt: "<", gt: ">", quot: '"', apos: "'", nbsp: " ", dollar: "$", hellip: "..." }),
 );
 
+interface Options {
+  readonly file?: string;
+  readonly warn?: Warn;
+  /** Whether the text is known to have no wrapping. */
+  readonly asWritten?: boolean;
+}
+
 export class Lines {
   /** The lines with their indentation, but without their wrapping. */
-  readonly all: string[] = [];
-  /** For each of them, the index of the line in `#original` that it came from. */
-  readonly #origins: number[] = [];
+  readonly all: readonly string[];
+  /** For each of them, the index of the line in `#original` that it came from, if they differ. */
+  readonly #origins: readonly number[] | undefined;
   readonly #original: readonly string[];
   readonly #file: string | undefined;
   readonly #warn: Warn | undefined;
 
-  constructor(text: string, file?: string, warn?: Warn) {
+  constructor(text: string, { file, warn, asWritten }: Options = {}) {
     this.#original = splitLines(text);
     this.#file = file;
     this.#warn = warn;
-    const unquoted = this.#original.map((line) => (isComment(line) ? line : unquote(line)));
-    // Comments are kept to the letter, unless the text shows elsewhere that it is marked up, or has nothing else.
-    const isFlattened = unquoted.every((line) => isComment(line) || !line);
-    const isMarkedUp = isFlattened || unquoted.some(hasMarkup);
-    unquoted.forEach((line, origin) => {
-      const isWrapped = isMarkedUp && line.length <= LONGEST_PASTED_LINE && !/^!?#SOURCE/.test(line);
-      for (const part of isWrapped ? unmark(isFlattened ? line.replace(LOST_LINE_END, "\n") : line) : [line]) {
-        this.all.push(part);
-        this.#origins.push(origin);
-      }
-    });
+    const isPlain = asWritten || !(hasOnlyComments(this.#original) || this.#original.some(mayHideCells));
+    [this.all, this.#origins] = isPlain ? [this.#original] : unwrap(this.#original);
   }
 
   get length(): number {
@@ -70,7 +71,8 @@ export class Lines {
 
   /** `offset` counts within `at(index)`. The column is given only where the line is found unchanged in the file. */
   place(index: number, offset?: number): Place {
-    const origin = this.#origins[Math.min(index, this.length - 1)];
+    const last = Math.min(index, this.length - 1);
+    const origin = this.#origins?.[last] ?? last;
     const start = offset === undefined ? -1 : this.#original[origin].lastIndexOf(this.at(index));
     return { file: this.#file, line: origin + 1, column: start < 0 ? undefined : start + (offset ?? 0) + 1 };
   }
@@ -101,6 +103,32 @@ export class Lines {
   }
 }
 
+function unwrap(original: readonly string[]): [lines: string[], origins: number[]] {
+  const [lines, origins]: [string[], number[]] = [[], []];
+  const unquoted = original.map((line) => (isComment(line) ? line : unquote(line)));
+  // Comments are kept to the letter, unless the text shows elsewhere that it is marked up, or has nothing else.
+  const isFlattened = hasOnlyComments(unquoted);
+  const isMarkedUp = isFlattened || unquoted.some(hasMarkup);
+  unquoted.forEach((line, origin) => {
+    const isWrapped = isMarkedUp && line.length <= LONGEST_PASTED_LINE && !/^!?#SOURCE/.test(line);
+    for (const part of isWrapped ? unmark(isFlattened ? line.replace(LOST_LINE_END, "\n") : line) : [line]) {
+      lines.push(part);
+      origins.push(origin);
+    }
+    checkLineCount(lines.length);
+  });
+  return [lines, origins];
+}
+
+function hasOnlyComments(lines: readonly string[]): boolean {
+  return lines.every((line) => isComment(line) || !line);
+}
+
+/** The bracket that opens a macrocell file is no tag. */
+function mayHideCells(line: string): boolean {
+  return !isComment(line) && mayBeWrapped(line.startsWith("[M2]") ? line.slice(1) : line);
+}
+
 function isComment(line: string): boolean {
   return line[0] === "#" || line[0] === "!";
 }
@@ -117,25 +145,18 @@ function unquote(line: string): string {
   return mayBeWrapped(line) ? plainCharacters(line).replace(QUOTING, "") : line;
 }
 
-function plainCharacters(line: string): string {
-  return line
-    .replace(INVISIBLE, "")
-    .replace(/\p{Zs}/gu, " ")
-    .replaceAll("…", "...")
-    .replaceAll("\u2212", "-");
-}
-
 /** The lines that one line of markup shows. */
 function unmark(line: string): string[] {
   if (!line.trim() || !mayBeWrapped(line)) return [line];
   return line.split(BLOCK_TAG).flatMap((piece, i) => {
-    const rows = decodeEntities(piece.replace(LINE_TAG, "\n").replace(OTHER_TAG, "")).split("\n");
+    const rows = textOfHtml(piece.replace(LINE_END, "\n").replace(ESCAPES, "").replace(FORUM_TAG, "")).split("\n");
     if (rows.at(-1)?.trim() === "") rows.pop();
     return i > 0 ? [FENCE, ...rows] : rows;
   });
 }
 
-function decodeEntities(text: string): string {
+export function textOfHtml(html: string): string {
+  const text = html.replace(LINE_TAG, "\n").replace(HTML_TAG, "");
   return plainCharacters(
     text.replace(/&(?:([a-z]{2,6})|#(\d{1,5}|x[\da-f]{1,4}));/gi, (whole, name, code) =>
       name ? (ENTITIES.get(name) ?? whole) : String.fromCodePoint(Number(`0${code}`)),

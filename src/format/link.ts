@@ -22,18 +22,15 @@ export function encodeLink(scene: Scene): string {
   return fragment;
 }
 
-/** Takes the fragment with or without `#`, and forgives the line breaks and punctuation that messages add. */
-export function decodeLink(fragment: string): Scene {
-  if (fragment.length > 2 * MAX_LINK_LENGTH)
+/** Takes a whole address or its fragment, and forgives the line breaks and punctuation that messages add. */
+export function decodeLink(link: string): Scene {
+  if (typeof link !== "string") throw new CellwrightError("a link must be given as text");
+  if (link.length > 2 * MAX_LINK_LENGTH)
     throw new CellwrightError(`the link is too long; the limit is ${MAX_LINK_LENGTH} characters`);
-  const [, version, data] = /^#?v(\d{1,9})\.([\w-]*)/.exec(fragment.replace(/\s|%20|%0[AD]/gi, "")) ?? [];
+  const [, version, data] = /(?:^|#|%23)v(\d{1,9})\.([\w-]*)/.exec(link.replace(/\s|%20|%0[AD]/gi, "")) ?? [];
   if (!version) throw new CellwrightError("this is not a link to a Cellwright world");
   checkVersion("link", Number(version), VERSION);
-  let json: Uint8Array;
-  try {
-    json = gunzip(fromBase64(data.replaceAll("-", "+").replaceAll("_", "/")) ?? new Uint8Array(), MAX_LINK_BYTES);
-  } catch {
-    throw new CellwrightError("the link is damaged or cut short; copy the whole of it, or ask for the file");
-  }
-  return readCellwright(decodeText(json));
+  const bytes = fromBase64(data.replaceAll("-", "+").replaceAll("_", "/")) ?? new Uint8Array();
+  const damage = "the link is damaged or cut short; copy the whole of it, or ask for the file";
+  return readCellwright(decodeText(gunzip(bytes, MAX_LINK_BYTES, damage)));
 }

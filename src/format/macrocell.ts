@@ -7,91 +7,120 @@
 import { MAX_TREE_LEVEL } from "../core/limits.ts";
 import { Pattern } from "../core/pattern.ts";
 import type { Scene } from "../core/scene.ts";
-import { branch, cellsOf, leaf, quad, sideOf, type Tree } from "../core/tree.ts";
+import { sideOf, type Tree } from "../core/tree.ts";
 import { findRule } from "../rule/parse.ts";
 import { quote } from "../rule/spelling.ts";
 import { cannotHold } from "./frame.ts";
 import { MAX_NODES } from "./limits.ts";
 import type { Lines } from "./lines.ts";
+import { Nodes, nodesOfTree, PICTURE, PICTURE_LEVEL, PICTURE_SIDE, treeOfNodes } from "./macrocell-nodes.ts";
 import { commentLines, middleOf, Notes, type Point, type Reading, ruleField, sourceLines } from "./notes.ts";
-import { encodeText } from "./text.ts";
+import { codesOf, encodeText, joinBytes, putNumber } from "./text.ts";
 
-const PICTURE_LEVEL = 3;
-const PICTURE_SIDE = 8;
-const NODE = /^(\d+)\s+(\d+)\s+(\d+)\s+(\d+)\s+(\d+)$/;
+const [ZERO, SPACE, TAB, NEWLINE, DEAD, ALIVE, ROW_END] = codesOf("0 \t\n.*$");
+/** A full picture, with its line end. */
+const LONGEST_LINE = PICTURE_SIDE * (PICTURE_SIDE + 1) + 1;
+
+type Fail = (reason: string) => never;
 
 /** `start` is the line of `[M2]`, or else of the first node. */
 export function readMacrocell(lines: Lines, start: number): Reading {
   const notes = new Notes(lines);
-  const trees: Tree[] = [null];
-  const levels = [0];
-  const unused = new Set<number>();
+  const nodes = new Nodes();
+  const fields = new Float64Array(5);
   const highest = { state: 0, index: start };
   let [index, lastNode] = [lines.at(start)[0] === "[" ? start + 1 : start, start];
-  const fail = (reason: string): never => {
+  const fail: Fail = (reason) => {
     throw lines.error(reason, index);
   };
-  const child = (number: number, level: number): Tree => {
-    if (number >= trees.length) fail(`node ${trees.length} refers to node ${number}, which does not come before it`);
-    if (number > 0 && levels[number] !== level - 1)
-      fail(
-        `a node of level ${level} needs children of level ${level - 1}, but node ${number} has level ${levels[number]}`,
-      );
-    unused.delete(number);
-    return trees[number];
-  };
-  const add = (level: number, tree: Tree): void => {
-    if (trees.length > MAX_NODES) fail("the tree has too many nodes; the limit is 2^22");
-    unused.add(trees.length);
-    trees.push(tree);
-    levels.push(level);
-    lastNode = index;
-  };
+  if (/^\[.*\s\d+( \d+){4}/.test(lines.at(start)))
+    throw lines.error("the nodes have lost their line ends; each needs a line of its own", start);
   for (; index < lines.length; index++) {
     const line = lines.at(index);
-    const node = NODE.exec(line);
-    if (node) {
-      const [level, ...parts] = node.slice(1).map(Number);
-      if (level < 1 || level > MAX_TREE_LEVEL) fail(`a node's level must be from 1 to ${MAX_TREE_LEVEL}, not ${level}`);
-      const state = level === 1 ? Math.max(...parts) : 0;
-      if (state > 255) fail(`state ${state} is too high; the highest is 255`);
+    if (readNumbers(line, fields)) {
+      addBranch(nodes, fields, fail);
+      const state = fields[0] === 1 ? Math.max(...fields.subarray(1)) : 0;
       if (state > highest.state) Object.assign(highest, { state, index });
-      if (level === 1) add(level, leaf(level, new Uint8Array(parts)));
-      else
-        add(
-          level,
-          branch(
-            level,
-            quad((east, south) => child(parts[2 * south + east], level)),
-          ),
-        );
-    } else if (/^[.*$]/.test(line)) add(PICTURE_LEVEL, readPicture(line, fail));
-    else if (line[0] === "#") {
+      lastNode = index;
+    } else if (/^[.*$]/.test(line)) {
+      addPicture(nodes, line, fail);
+      lastNode = index;
+    } else if (line[0] === "#") {
       if (!line.startsWith("#FRAME")) notes.read(index);
     } else if (line.startsWith("[M2]")) break;
     else if (line !== "") {
       lines.expectEnd(index, "a node: a level and four node numbers, none negative");
       break;
     }
+    if (nodes.count > MAX_NODES) fail("the tree has too many nodes; the limit is 2^22");
   }
-  const level = levels[trees.length - 1];
-  if (levels.some((other, number) => other >= level && number > 0 && number < trees.length - 1))
-    throw lines.error("the file is cut short or damaged: its last node is not the largest", lastNode);
-  if (unused.size > 1) lines.warn(`${unused.size - 1} of the nodes are not part of the pattern`, lastNode);
-  const pattern = level > 0 ? new Pattern(trees[trees.length - 1], ...rootCorner(level)) : Pattern.empty;
+  checkRoot(nodes, lines, lastNode);
+  const pattern = new Pattern(treeOfNodes(nodes), ...rootCorner(nodes.level(nodes.count)));
   return { scene: notes.scene(pattern, start, highest), end: index };
 }
 
-function readPicture(line: string, fail: (reason: string) => never): Tree {
-  const cells = new Uint8Array(PICTURE_SIDE * PICTURE_SIDE);
-  let [x, y] = [0, 0];
-  for (const mark of line) {
-    if (mark === "$") [x, y] = [0, y + 1];
-    else if (mark !== "*" && mark !== ".") fail(`unexpected ${quote(mark)} in a leaf, which holds only . * and $`);
-    else if (x >= PICTURE_SIDE || y >= PICTURE_SIDE) fail("a leaf cannot be larger than 8 × 8 cells");
-    else cells[y * PICTURE_SIDE + x++] = mark === "*" ? 1 : 0;
+/** Whether the line consists of just as many whole numbers as fit into `numbers`. */
+function readNumbers(line: string, numbers: Float64Array): boolean {
+  let count = 0;
+  let value = -1;
+  for (let at = 0; at <= line.length; at++) {
+    const code = at < line.length ? line.charCodeAt(at) : SPACE;
+    if (code >= ZERO && code <= ZERO + 9) value = (value < 0 ? 0 : 10 * value) + code - ZERO;
+    else if (code !== SPACE && code !== TAB) return false;
+    else if (value >= 0) {
+      numbers[count++] = value;
+      value = -1;
+    }
   }
-  return leaf(PICTURE_LEVEL, cells);
+  return count === numbers.length;
+}
+
+function addBranch(nodes: Nodes, fields: Float64Array, fail: Fail): void {
+  const level = fields[0];
+  if (level < 1 || level > MAX_TREE_LEVEL) fail(`a node's level must be from 1 to ${MAX_TREE_LEVEL}, not ${level}`);
+  for (let i = 1; i <= 4; i++) {
+    const part = fields[i];
+    if (level === 1) {
+      if (part > 255) fail(`state ${part} is too high; the highest is 255`);
+    } else if (part > nodes.count)
+      fail(`node ${nodes.count + 1} refers to node ${part}, which does not come before it`);
+    else if (part > 0 && nodes.level(part) !== level - 1)
+      fail(`a node of level ${level} needs children of level ${level - 1}, but node ${part} has ${nodes.level(part)}`);
+  }
+  nodes.add(level, fields[1], fields[2], fields[3], fields[4]);
+}
+
+function addPicture(nodes: Nodes, line: string, fail: Fail): void {
+  let upper = 0;
+  let lower = 0;
+  for (let at = 0, x = 0, y = 0; at < line.length; at++) {
+    const code = line.charCodeAt(at);
+    if (code === ROW_END) {
+      x = 0;
+      y++;
+      continue;
+    }
+    if (code !== ALIVE && code !== DEAD) fail(`unexpected ${quote(line[at])} in a leaf, which holds only . * and $`);
+    if (x >= PICTURE_SIDE || y >= PICTURE_SIDE) fail("a leaf cannot be larger than 8 × 8 cells");
+    const bit = Number(code === ALIVE) << (PICTURE_SIDE * (y & 3) + x++);
+    if (y < 4) upper |= bit;
+    else lower |= bit;
+  }
+  nodes.add(PICTURE, upper, lower, 0, 0);
+}
+
+/** The format has no end mark, but in a whole file the last node holds all others. */
+function checkRoot(nodes: Nodes, lines: Lines, index: number): void {
+  const isUsed = new Uint8Array(nodes.count + 1);
+  let unused = 0;
+  for (let node = nodes.count; node > 0; node--) {
+    if (nodes.kind(node) > 1) for (let i = 0; i < 4; i++) isUsed[nodes.part(node, i)] = 1;
+    if (isUsed[node] || node === nodes.count) continue;
+    if (nodes.level(node) >= nodes.level(nodes.count))
+      throw lines.error("the file is cut short or damaged: its last node is not the largest", index);
+    unused++;
+  }
+  if (unused > 0) lines.warn(`${unused} of the nodes are not part of the pattern`, index);
 }
 
 function rootCorner(level: number): Point {
@@ -101,43 +130,21 @@ function rootCorner(level: number): Point {
 export function writeMacrocell(scene: Scene): Uint8Array {
   const [middleX, middleY] = middleOf(scene.topology);
   const pattern = (scene.pattern ?? Pattern.empty).translate(-middleX, -middleY);
-  const usesPictures = pattern.counts.length <= 2 && isTwoStateString(scene);
-  const numbers = new Map<string, number>();
-  const numberOfTree = new Map<Tree, number>([[null, 0]]);
-  const number = (line: string): number => {
-    if (numbers.size > MAX_NODES) throw cannotHold("a macrocell file", "more than 2^22 nodes", ".cellwright");
-    const known = numbers.get(line) ?? numbers.size + 1;
-    numbers.set(line, known);
-    return known;
-  };
-  const node = (level: number, parts: readonly number[]): number =>
-    parts.some(Boolean) ? number(`${level} ${parts.join(" ")}`) : 0;
-  const fromCells = (cells: Uint8Array, stride: number, at: number, level: number): number => {
-    if (usesPictures && level === PICTURE_LEVEL) {
-      const picture = writePicture(cells, stride, at);
-      return picture ? number(picture) : 0;
-    }
-    const half = 2 ** (level - 1);
-    const corners = [at, at + half, at + half * stride, at + half * stride + half];
-    return node(
-      level,
-      corners.map((corner) => (level === 1 ? cells[corner] : fromCells(cells, stride, corner, level - 1))),
-    );
-  };
-  const fromTree = (tree: Tree): number => {
-    if (tree && !numberOfTree.has(tree)) {
-      const { level } = tree;
-      const isFlat = tree.cells || level <= (usesPictures ? PICTURE_LEVEL : 1);
-      numberOfTree.set(
-        tree,
-        isFlat ? fromCells(cellsOf(tree, level), 2 ** level, 0, level) : node(level, tree.quadrants.map(fromTree)),
-      );
-    }
-    return numberOfTree.get(tree) as number;
-  };
-  fromTree(centredRoot(pattern));
-  const head = ["[M2] (Cellwright)", `#R ${ruleField(scene)}`, ...(scene.generation ? [`#G ${scene.generation}`] : [])];
-  return encodeText(`${[...head, ...commentLines(scene), ...sourceLines(scene), ...numbers.keys()].join("\n")}\n`);
+  const nodes = nodesOfTree(centredRoot(pattern), pattern.counts.length <= 2 && isTwoStateString(scene));
+  const bytes = new Uint8Array(nodes.count * LONGEST_LINE);
+  let end = 0;
+  for (let node = 1; node <= nodes.count; node++) {
+    end = nodes.kind(node) === PICTURE ? putPicture(bytes, end, nodes, node) : putBranch(bytes, end, nodes, node);
+    bytes[end++] = NEWLINE;
+  }
+  const head = [
+    "[M2] (Cellwright)",
+    `#R ${ruleField(scene)}`,
+    ...(scene.generation ? [`#G ${scene.generation}`] : []),
+    ...commentLines(scene),
+    ...sourceLines(scene),
+  ];
+  return joinBytes([encodeText(`${head.join("\n")}\n`), bytes.subarray(0, end)]);
 }
 
 /** Whether Golly would run the rule with HashLife, rather than with one of its many-state algorithms. */
@@ -160,21 +167,23 @@ function centredRoot(pattern: Pattern): Tree {
   throw cannotHold("a macrocell file", "cells this far from the origin", ".cellwright");
 }
 
-/** "" if the square is empty. */
-function writePicture(cells: Uint8Array, stride: number, corner: number): string {
-  let [picture, filled] = ["", 0];
-  for (let y = 0; y < PICTURE_SIDE; y++) {
-    let bits = 0;
-    for (let x = 0; x < PICTURE_SIDE; x++) bits |= cells[corner + y * stride + x] << x;
-    picture += pictureRow(bits);
-    if (bits) filled = picture.length;
+function putBranch(bytes: Uint8Array, start: number, nodes: Nodes, node: number): number {
+  let end = putNumber(bytes, start, nodes.kind(node));
+  for (let i = 0; i < 4; i++) {
+    bytes[end] = SPACE;
+    end = putNumber(bytes, end + 1, nodes.part(node, i));
   }
-  return picture.slice(0, filled);
+  return end;
 }
 
-const pictureRows: string[] = ["$"];
-
-function pictureRow(bits: number): string {
-  pictureRows[bits] ??= (bits & 1 ? "*" : ".") + pictureRow(bits >> 1);
-  return pictureRows[bits];
+/** Leaves out the dead cells that end a row, and the empty rows that end the picture. */
+function putPicture(bytes: Uint8Array, start: number, nodes: Nodes, node: number): number {
+  let end = start;
+  for (let y = 0, at = start; y < PICTURE_SIDE; y++) {
+    const row = nodes.row(node, y);
+    for (let bits = row; bits; bits >>= 1) bytes[at++] = DEAD + (bits & 1) * (ALIVE - DEAD);
+    bytes[at++] = ROW_END;
+    if (row) end = at;
+  }
+  return end;
 }

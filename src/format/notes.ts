@@ -46,7 +46,9 @@ export class Notes {
 
   /** Takes in a line that starts with `#`. */
   read(index: number, line = this.#lines.all[index].trimStart()): void {
-    const [, tag, text] = /^#(CXRLE\b|SOURCE\b|[CD](?![a-z])|[A-Z](?=\s|$)|)\s?(.*)/is.exec(line) as string[];
+    const [, tag, text] = /^#(CXRLE\b|SOURCE\b|RULE\b(?=[\s=:]+\S*\d\S*$)|[CD](?![a-z])|[A-Z](?=\s|$)|)\s?(.*)/is.exec(
+      line,
+    ) as string[];
     const pair = /^\s*([+-]?\d+)\s+([+-]?\d+)\s*$/.exec(text);
     switch (tag.toUpperCase()) {
       case "CXRLE":
@@ -62,6 +64,9 @@ export class Notes {
       case "R":
         // With two numbers this is an old form of position, which Golly ignores.
         if (!pair) this.setRule(text, index);
+        break;
+      case "RULE":
+        this.setRule(text.replace(/^\s*[=:]/, ""), index);
         break;
       case "G":
         this.#setGeneration(text.trim(), index);

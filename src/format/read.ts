@@ -1,13 +1,13 @@
 import { CellwrightError, describeAt, inFile, type Warn } from "../core/errors.ts";
-import type { RuleSource } from "../core/scene.ts";
 import type { Rule } from "../rule/rule.ts";
 import { isRuleFile } from "../rule/rule-file.ts";
 import { isAtonw, readAtonw } from "./atonw.ts";
 import { readCellwright } from "./cellwright.ts";
 import { findPattern } from "./find.ts";
 import { gunzip, isGzip } from "./gzip.ts";
-import { FENCE, Lines } from "./lines.ts";
+import { Lines } from "./lines.ts";
 import type { FileScene } from "./notes.ts";
+import { findJson, findScript, takeRuleFile } from "./pasted-code.ts";
 import { decodeText } from "./text.ts";
 
 export type { FileScene };
@@ -20,15 +20,15 @@ export interface ReadOptions {
 
 /** A text's kind shows within this many characters. */
 const HEAD = 2 ** 18;
-const LUA =
-  /^(?!!)[^\n#]{0,200}?\b(?:(?:SCRIPT_TYPE|NEIGHBORS_POS|STATES_NUM) *=|function +(?:get_next_state|world_step|step_world))/m;
-const RULE_START = /^[ \t>]{0,32}(?:\[code\]|<pre>|<code>){0,2}@RULE\b/im;
 const HOLDS_MORE_THAN_COMMENTS = /^[ \t]*[^#\s]/m;
 const OTHER_FILES: readonly (readonly [signature: RegExp, kind: string])[] = [
   [/^.PNG/, "a PNG picture"],
   [/^GIF8[79]a/, "a GIF picture"],
   [/^.{6}(JFIF|Exif)/s, "a JPEG picture"],
   [/^PK\p{Cc}/u, "a zip archive; unpack it first"],
+  [/^(BZh\d1AY|.7zXZ|7z..'|Rar!)/, "an archive; unpack it first"],
+  [/^(%PDF-|\{\\rtf)/, "a formatted document; save it as plain text"],
+  [/^version https:\S+git-lfs/, "a Git LFS pointer to a file that was not downloaded"],
   [/^.NUMPY/, "a NumPy array"],
 ];
 
@@ -36,6 +36,7 @@ const OTHER_FILES: readonly (readonly [signature: RegExp, kind: string])[] = [
 export function readScene(data: Uint8Array | string, options: ReadOptions = {}): FileScene {
   return inFile(options.file, () => {
     if (typeof data === "string") return readText(decodeText(data), options);
+    if (!ArrayBuffer.isView(data)) throw new CellwrightError("a file's content must be given as text or a Uint8Array");
     let bytes = data;
     // A browser may gzip a gzipped download once more.
     for (let layer = 0; layer < 2 && isGzip(bytes) && !isAtonw(bytes); layer++) bytes = gunzip(bytes);
@@ -43,7 +44,7 @@ export function readScene(data: Uint8Array | string, options: ReadOptions = {}):
     const head = trimPadding(decodeText(bytes.subarray(0, 512)));
     const kind = OTHER_FILES.find(([signature]) => signature.test(head))?.[1];
     if (kind) throw new CellwrightError(`this is not a pattern, but ${kind}`);
-    const isBinary = /(?![\t-\r\u0080-\u009f])\p{Cc}/u.test(head.replace(/^[#!].*/gm, ""));
+    const isBinary = /(?![\t-\r\u0080-\u009f]|.\[[\d;]*m)\p{Cc}/u.test(head.replace(/^[#!].*/gm, ""));
     const isNamedAtonw = /\.atonw(\.gz)?$/i.test(options.file ?? "");
     if (isNamedAtonw && !/^\ufeff?[\t-\r -~]{8}/.test(head)) return readAtonw(bytes);
     if (isBinary || (bytes.length > 0 && !head)) throw new CellwrightError("this is binary data in no known format");
@@ -72,12 +73,14 @@ function readText(padded: string, { file, warn }: ReadOptions): FileScene {
   const head = text.slice(0, HEAD);
   const name = file?.split(/[\\/]/).at(-1);
   if (!/\S/.test(text)) throw new CellwrightError("there is nothing to read: it is empty");
-  if (/^\s*\{\s*("|\}|$)/.test(head)) return readCellwright(text);
-  if (LUA.test(head)) return { rule: { name: name ?? "script.lua", text: withoutFences(text) } };
-  const { rest, rule } = takeRuleFile(text, name);
-  const isLuaByName = /\.lua$/i.test(name ?? "") && /\b(function|local)\b|^\s*--/m.test(head);
-  if (isLuaByName) return { rule: { name: name as string, text } };
-  const scene = findPattern(new Lines(rest, file, warn));
+  const json = findJson(text);
+  if (json !== undefined) return readCellwright(json);
+  const isLuaByName = /\.lua$/i.test(name ?? "") && /\b(function|local)\b|^[ \t]*--/m.test(head);
+  const script = findScript(text) ?? (isLuaByName ? text : undefined);
+  if (script !== undefined) return { rule: { name: name ?? "script.lua", text: script } };
+  const { rest, ruleFile = isRuleFile(head) ? text : undefined } = takeRuleFile(text);
+  const rule = ruleFile === undefined ? undefined : { name: name ?? "table.rule", text: ruleFile };
+  const scene = ruleFile === text ? undefined : findPattern(new Lines(rest, { file, warn }));
   if (scene && rule) {
     const ruleName = /@RULE\s+(\S+)/i.exec(rule.text)?.[1] ?? rule.name;
     if (!scene.rule || scene.rule.name.toLowerCase() === ruleName.toLowerCase())
@@ -86,35 +89,9 @@ function readText(padded: string, { file, warn }: ReadOptions): FileScene {
   }
   if (scene) return scene;
   if (rule) return { rule };
-  if (isRuleFile(head)) return { rule: { name: name ?? "table.rule", text } };
   throw new CellwrightError(
     HOLDS_MORE_THAN_COMMENTS.test(head)
       ? "no pattern found; expected RLE, macrocell, .cells, Life 1.05 or 1.06, MCell, .atonw, .cellwright, an apgcode, a Lua script or a .rule file"
       : "there are comments, but no pattern",
   );
-}
-
-/** A script pasted as a Markdown or forum code block, with its lines at their old numbers. */
-function withoutFences(text: string): string {
-  const opening = /^(?:```\w*|\[code\])[ \t]*$/im.exec(text);
-  if (!opening || LUA.test(text.slice(0, opening.index))) return text;
-  const blank = text.slice(0, opening.index).replace(/[^\n]+/g, "");
-  return blank + text.slice(opening.index + opening[0].length).split(/^(?:```|\[\/code\])/im, 1)[0];
-}
-
-/** Takes out a rule file, which runs from `@RULE` to the end of the text or of its code block. */
-function takeRuleFile(text: string, name = "table.rule"): { rest: string; rule?: Required<RuleSource> } {
-  const start = text.includes("@") ? text.search(RULE_START) : -1;
-  if (start < 0) return { rest: text };
-  const [before, block] = [text.slice(0, start), text.slice(start)];
-  const isWrapped = !block.startsWith("@") || /^(?!#).{0,200}(```|\[code|<pre|<code)/im.test(before);
-  if (!isWrapped && !HOLDS_MORE_THAN_COMMENTS.test(before)) return { rest: "", rule: { name, text } };
-  if (!isWrapped) return { rest: before, rule: { name, text: block } };
-  const lines = new Lines(block);
-  const first = lines.find(0, (line) => line !== FENCE);
-  const end = lines.find(first, (line) => line === FENCE);
-  return {
-    rest: before + "\n".repeat((lines.place(end).line ?? 1) - 1) + lines.all.slice(end).join("\n"),
-    rule: { name, text: `${lines.all.slice(first, end).join("\n")}\n` },
-  };
 }

@@ -21,7 +21,12 @@ import { encodeText, joinBytes } from "./text.ts";
 
 export const WHOLE_HEADER = /^(?=(?:x|y|rule)\s*=)(?=.*\bx\s*=)(?=.*\by\s*=)/i;
 export const HEADER_START = /^(?:[xy]\s*=\s*(?:[-+\d,]|$)|(?:x|rule)\s*=.*\b[xy]\s*=)/i;
-const RULE_LINE = /^rule\s*[=:](.*?),?$/i;
+/** A line that only states a rule, or the end of a header whose start was lost or is spelled another way. */
+const RULE_LINE = /^(?:(?:[xy\d=:,\s]{0,60},\s?)?rule\s?[=:](.+)|(B\d[\w-]*\/S[\w/:,*+-]*))$/i;
+/** Runs with no header, among words or in quotes. */
+export const RUNS_WITHIN = /(?<=^|[\s"'(=:])[\d.boA-Xp-y]{0,200}[\d.boA-X]\$[\d.$boA-Xp-y]{0,2000}[\d.$boA-X]!/;
+/** Words, where the runs lack the `!` that should have ended them. */
+const PROSE = /^(?=.*[acd-nz][a-z])[^\d$]*$|^--$/;
 /** A header after some words, as when a forum's "Code: Select all" was copied with it. */
 export const HEADER_WITHIN = /\bx ?= ?\d{1,20} ?, ?y ?= ?\d/i;
 /** Room for the longest rule: a weighted neighbourhood of radius 500. */
@@ -33,6 +38,8 @@ interface Header {
   /** Where the runs begin. */
   readonly index: number;
   readonly offset: number;
+  /** What came before the header on its line, and may start the other lines too: `// `, say, or a line's number. */
+  readonly margin: string;
 }
 
 /** `start` is the header's line, or the first line of runs if there is no header. */
@@ -42,12 +49,12 @@ export function readRle(lines: Lines, start: number): Reading {
   while (first > 0 && lines.at(first - 1) !== FENCE) first--;
   for (let index = first; index < start; index++) if (lines.at(index)[0] === "#") notes.read(index);
   const header = readHeader(lines, start, notes);
-  // A rule may stand on a line of its own.
-  const ruleLine = lines.find(first, (line, index) => index === start || RULE_LINE.test(line));
-  if (!notes.rule && ruleLine < start) notes.setRule(lines.at(ruleLine).replace(RULE_LINE, "$1"), ruleLine);
   let body = readBody(lines, header, RLE);
-  if (body.runs.highest.state === 15 && isInCapitals(lines, header, body.end, notes))
-    body = readBody(lines, header, CAPITAL_RLE);
+  // A rule may stand on a line of its own.
+  const next = lines.find(body.end, (line) => line !== "");
+  const ruleLine = lines.find(first, (line, index) => index > next || statesRule(line));
+  if (!notes.rule && ruleLine <= next) notes.setRule(lines.at(ruleLine).replace(RULE_LINE, "$1$2"), ruleLine);
+  if (isInCapitals(lines, header, body, notes)) body = readBody(lines, header, CAPITAL_RLE);
   const end = lines.find(body.end, (line) => line !== "" && !/^#([A-Z]?(\s|$)|CXRLE|SOURCE)/.test(line));
   for (let index = header.index; index < end; index++) if (lines.at(index)[0] === "#") notes.read(index);
   const pattern = lines.blame(start, () => body.runs.build());
@@ -61,14 +68,20 @@ export function readRle(lines: Lines, start: number): Reading {
   const isAbsurd = (said: number, real: bigint): boolean => said < 0 || (said >= 2 ** 31 && said > real);
   if (isAbsurd(header.width, width) || isAbsurd(header.height, height))
     lines.warn(`the header says ${header.width} × ${header.height}, but the cells span ${width} × ${height}`, start);
+  else if (body.closed && body.runs.rows < header.height && width > header.width && header.width > 0)
+    lines.warn(`the cells are wider than the header says, and in fewer rows; some "$" may be lost`, start);
   const corner = notes.position ?? defaultCorner(header, notes);
   return { scene: notes.scene(pattern.translate(...corner), start, body.runs.highest), end };
 }
 
+function statesRule(line: string): boolean {
+  return line.length <= LONGEST_HEADER && RULE_LINE.test(line);
+}
+
 function readHeader(lines: Lines, start: number, notes: Notes): Header {
-  const header = { width: 0, height: 0, index: start, offset: 0 };
   const from = HEADER_START.test(lines.at(start)) ? 0 : lines.at(start).search(HEADER_WITHIN);
-  if (from < 0) return header;
+  const header = { width: 0, height: 0, index: start, offset: 0, margin: lines.at(start).slice(0, from).trim() };
+  if (from < 0) return { ...header, offset: endOfWords(lines.at(start)), margin: "" };
   // Mail programs wrap a long header.
   let [before, line] = ["", lines.at(start).slice(from)];
   while (header.index < start + 4 && isContinued(line, lines.at(header.index + 1)))
@@ -76,16 +89,25 @@ function readHeader(lines: Lines, start: number, notes: Notes): Header {
   const text = before + line.slice(0, LONGEST_HEADER);
   const runsAt = startOfRuns(text);
   header.offset = lines.at(header.index).length - line.length + Math.max(0, runsAt - before.length);
-  const [, ...fields] = text.slice(0, runsAt).split(/(?:^|[\s,;])([a-z]{1,12})\s?\s?\s?=(?!=)/i);
+  const [, ...fields] = text
+    .slice(0, runsAt)
+    .replace(/(?<=[\d,] ?)rule(?: ?:| (?![\s=]))/i, " rule=")
+    .split(/(?:^|[\s,;])([a-z]{1,12})\s?\s?\s?=(?!=)/i);
   for (let i = 0; i < fields.length; i += 2) {
     const [key, value] = [fields[i].toLowerCase(), fields[i + 1].trim().replace(/[,;]$/, "").trim()];
-    if (key === "rule") notes.setRule(value.replace(/^"(.*)"$/, "$1"), start);
+    if (key === "rule") notes.setRule(value.replace(/\s#.*/, ""), start);
     else if (key !== "x" && key !== "y") lines.warn(`the header's field ${quote(key)} is ignored`, start);
     else if (/^[+-]?\d+$/.test(value)) header[key === "x" ? "width" : "height"] = Number(value);
     else throw lines.error(`the header is damaged: ${key} should be a whole number, not ${quote(value)}`, start);
   }
   if (fields.length === 0) throw lines.error(`the header is damaged: ${quote(text)}`, start);
   return header;
+}
+
+/** Where runs without a header begin, in a line that may start with words. */
+function endOfWords(line: string): number {
+  const start = Math.max(0, line.slice(0, 4000).search(RUNS_WITHIN));
+  return /^[\d\s.$bo]*$|\$/.test(line.slice(0, start)) ? 0 : start;
 }
 
 function isContinued(line: string, next: string): boolean {
@@ -122,11 +144,15 @@ function readBody(lines: Lines, header: Header, dialect: Dialect): Body {
   let lastFilled = index;
   for (; index < lines.length; index++, offset = 0) {
     const line = lines.at(index);
-    if (line === "" || line[0] === "#" || line.startsWith("[[")) continue;
+    if (index > header.index) offset = endOfMargin(line, header.margin);
+    if (line === "" || line[offset] === "#" || line.startsWith("[[") || (line[0] !== "x" && statesRule(line))) continue;
     if (line === FENCE || line[0] === "@" || (index > header.index && line[0] === "x" && HEADER_START.test(line)))
       break;
+    if (lastFilled > header.index && PROSE.test(line.slice(offset, 200))) break;
     lastFilled = index;
     const after = runs.read(index, offset);
+    if (line.includes("...") && /[bo]\$?\d*\.\.\./.test(line.slice(offset, after < 0 ? undefined : after)))
+      lines.warn('"..." is read as three dead cells, but may stand for runs that were left out', index);
     if (after < 0) continue;
     if (/^\s*[\d.bo$A-X]*[$!]|^\s*\d*[bo]+\d|\bx ?= ?\d/.test(line.slice(after, after + 200)))
       lines.warn('more cells follow the "!" that ends the pattern; they were not read', index);
@@ -135,11 +161,18 @@ function readBody(lines: Lines, header: Header, dialect: Dialect): Body {
   return { runs, end: index, lastFilled, closed: false };
 }
 
+function endOfMargin(line: string, margin: string): number {
+  if (/^\d+[.:|]?$/.test(margin)) return /^\d+[.:|]?(\s|$)/.exec(line)?.[0].length ?? 0;
+  return line.startsWith(margin) ? margin.length : 0;
+}
+
 /** `B` and `O` are states 2 and 15, except where the rule has two states and no other letter is used. */
-function isInCapitals(lines: Lines, header: Header, end: number, { rule }: Notes): boolean {
+function isInCapitals(lines: Lines, header: Header, { runs, end }: Body, { rule }: Notes): boolean {
+  if (runs.highest.state !== 2 && runs.highest.state !== 15) return false;
   const body = lines.all.slice(header.index, end).map((line) => line.trim());
   body[0] = body[0].slice(header.offset);
-  if (body.some((line) => line[0] !== "#" && /[AC-NP-Xp-y]/.test(line.split("!", 1)[0]))) return false;
+  const has = (letters: RegExp): boolean => body.some((line) => line[0] !== "#" && letters.test(line.split("!", 1)[0]));
+  if (has(/[AC-NP-Xp-y]/) || !has(/o/i)) return false;
   return !rule || lines.blame(header.index, () => findRule(rule.name))?.states === 2;
 }
 

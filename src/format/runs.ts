@@ -12,8 +12,9 @@ import { quote } from "../rule/spelling.ts";
 import { cannotHold } from "./frame.ts";
 import { MAX_TEXT_BYTES } from "./limits.ts";
 import type { Lines } from "./lines.ts";
+import { codesOf } from "./text.ts";
 
-const [ZERO, NEWLINE, ROW_END, BANG, DOT, A, B, O, P] = [..."0\n$!.Abop"].map((mark) => mark.charCodeAt(0));
+const [ZERO, NEWLINE, ROW_END, BANG, DOT, A, B, O, P] = codesOf("0\n$!.Abop");
 const LETTERS = 24;
 const LINE_LENGTH = 70;
 /** Runs this long are filled in last, so that a few bytes cannot claim a gigabyte before they are refused. */
@@ -71,6 +72,10 @@ export class RunReader {
   /** Whether the stream so far ends in the middle of a run. */
   get isCutShort(): boolean {
     return this.#count >= 0 || this.#prefix > 0;
+  }
+
+  get rows(): number {
+    return this.#y + 1;
   }
 
   /** Reads a line from an offset on. Returns the offset after `!`, or -1 if there is none. */

@@ -11,12 +11,32 @@ export function decodeText(data: Uint8Array | string): string {
 
 export function splitLines(text: string, lineEnd: string | RegExp = "\n"): string[] {
   const lines = text.split(lineEnd, MAX_LINES + 1);
-  if (lines.length > MAX_LINES) throw new CellwrightError("the text has too many lines; the limit is 2^23");
+  checkLineCount(lines.length);
   return lines;
+}
+
+export function checkLineCount(count: number): void {
+  if (count > MAX_LINES) throw new CellwrightError("the text has too many lines; the limit is 2^23");
 }
 
 export function encodeText(text: string): Uint8Array {
   return new TextEncoder().encode(text);
+}
+
+export function codesOf(marks: string): number[] {
+  return Array.from(marks, (mark) => mark.charCodeAt(0));
+}
+
+/** Writes a whole number in decimal, and returns the offset after it. */
+export function putNumber(bytes: Uint8Array, start: number, value: number): number {
+  let end = start + 1;
+  for (let power = 10; power <= value; power *= 10) end++;
+  for (let at = end - 1, rest = value; at >= start; at--) {
+    const tens = Math.floor(rest / 10);
+    bytes[at] = 48 + (rest - 10 * tens);
+    rest = tens;
+  }
+  return end;
 }
 
 export function joinBytes(parts: readonly Uint8Array[]): Uint8Array {

@@ -2,7 +2,7 @@
 
 import { CellwrightError } from "../core/errors.ts";
 import { checkTopology, type Edges, type Topology } from "../core/topology.ts";
-import { quote, tidy } from "./spelling.ts";
+import { bareRule, quote, tidy } from "./spelling.ts";
 
 const LETTERS: Readonly<Record<Edges, string>> = {
   infinite: "",
@@ -16,11 +16,12 @@ const LETTERS: Readonly<Record<Edges, string>> = {
 const SUFFIX = /^([A-Z])(\d*)(\*?)([+-]\d+)?(?:,(?:(\d+)(\*?)([+-]\d+)?)?)?$/;
 
 /** Parts a rule from its grid suffix. There is no topology if there is no suffix, or if it means the infinite plane. */
-export function splitGridSuffix(text: string): { rule: string; topology?: Topology } {
+export function splitGridSuffix(written: string): { rule: string; topology?: Topology } {
+  const text = bareRule(written);
   const colon = text.lastIndexOf(":");
   const suffix = tidy(text.slice(colon + 1)).toUpperCase();
   const isPath = /[/\\]/.test(suffix);
-  if (colon < 0 || isPath) return { rule: text.trim() };
+  if (colon < 0 || isPath) return { rule: text };
   const rule = text.slice(0, colon).trim();
   try {
     const topology = suffix ? topologyOf(suffix) : undefined;

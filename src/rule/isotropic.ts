@@ -58,6 +58,16 @@ export function readConditions(text: string, neighbors: number): Conditions {
   return { text: canonical, has: (bits) => whole.has(countBits(bits)) || shapes.has(bits) };
 }
 
+/** The list for a test of the eight neighbours' bits, judging each shape by one of its arrangements. */
+export function spellConditions(has: Conditions["has"]): string {
+  const spellCount = (count: number): string => {
+    if (count % 8 === 0) return has(count === 0 ? 0 : 255) ? `${count}` : "";
+    const letters = [...lettersFor(count)].filter((letter) => has(arrangements(count, letter)[0]));
+    return letters.length > 0 ? count + letters.join("") : "";
+  };
+  return Array.from({ length: 9 }, (_, count) => spellCount(count)).join("");
+}
+
 function lettersFor(count: number): string {
   return SHAPES[Math.min(count, 8 - count)].replace(/[\d ]/g, "");
 }

@@ -7,7 +7,7 @@ import { looseName } from "./spelling.ts";
 
 /** A rule string or a function that makes the rule, then its name, then any other names. */
 export const NAMED_RULES: readonly (readonly [meaning: string | (() => Rule), name: string, ...aliases: string[]])[] = [
-  ["B3/S23", "Life", "Conway", "Conway's Life", "Game of Life", "Conway's Game of Life"],
+  ["B3/S23", "Life", "Conway", "Conway Life", "Conway's Life", "Game of Life", "Conway's Game of Life"],
   ["B3/S23History", "LifeHistory"],
   ["B36/S23", "HighLife"],
   ["B2/S", "Seeds"],

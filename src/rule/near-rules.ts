@@ -22,7 +22,8 @@ function checkStates(digits = "2"): number {
 export function readBirthSurvival(text: string): LifeLike | undefined {
   let rest = text
     .toLowerCase()
-    .replaceAll("_", "/")
+    .replace(/[_\\;]/g, "/")
+    .replace(/(?<=[bsc])=/g, "")
     .replace(/,(?=[bs]|\d(?!\d))/g, "");
   const take = (pattern: RegExp): string | undefined => {
     const taken = pattern.exec(rest)?.[1];
@@ -41,7 +42,7 @@ export function readBirthSurvival(text: string): LifeLike | undefined {
 
   const grid = gridOf(suffix);
   const lists = firstLabel === "b" || secondLabel === "s" ? [first, second] : [second, first];
-  const [birth, survival] = lists.map((list) => readConditions(list, grid.neighbors.length));
+  const [birth, survival] = lists.map((list) => readConditions(withoutSpans(list), grid.neighbors.length));
   const count = checkStates(states);
   return {
     ...grid,
@@ -49,6 +50,14 @@ export function readBirthSurvival(text: string): LifeLike | undefined {
     states: count,
     lives: (bits, alive) => (alive ? survival : birth).has(bits),
   };
+}
+
+/** `2-3` is clear, but `2-4` may or may not include 3. */
+function withoutSpans(list: string): string {
+  return list.replace(/(\d)(?:-|\.\.)(?=(\d))/g, (_, from, to) => {
+    if (to - from === 1) return from;
+    throw new CellwrightError("it takes no spans; list each count, as in S234");
+  });
 }
 
 const BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -81,9 +90,14 @@ export function readMap(text: string): LifeLike | undefined {
   throw new CellwrightError("MAP takes 86 characters of base 64, or 22 for a hexagonal rule, or 6 for von Neumann");
 }
 
+export function spellMap(bits: readonly number[]): string {
+  const groups = bits.join("").match(/.{1,6}/g) ?? [];
+  return `MAP${groups.map((group) => BASE64[Number.parseInt(group.padEnd(6, "0"), 2)]).join("")}`;
+}
+
 /** `W30`. Live cells stay, and each row is computed from the one above it. */
 export function readWolfram(text: string): LifeLike | undefined {
-  const digits = /^(?:w|rule)(\d+)$/i.exec(text)?.[1];
+  const digits = /^(?:w|wolfram|(?:wolfram)?rule)[-_]?(\d+)$/i.exec(text)?.[1];
   if (!digits) return undefined;
   const code = checkInteger("a Wolfram rule's number", Number(digits), 0, 254);
   if (code % 2 === 1) throw new CellwrightError("a Wolfram rule must be even, since an odd one fills empty space");

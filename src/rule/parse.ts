@@ -3,7 +3,7 @@ import { historyRule, type LifeLike, lifeLikeRule } from "./life-like.ts";
 import { meaningOf, NAMED_RULES } from "./named-rules.ts";
 import { readBirthSurvival, readMap, readWolfram } from "./near-rules.ts";
 import type { Rule } from "./rule.ts";
-import { quote, tidy } from "./spelling.ts";
+import { bareRule, quote, tidy } from "./spelling.ts";
 import { readWideRule } from "./wide-rules.ts";
 
 export const MAX_RULE_LENGTH = 20_000;
@@ -23,7 +23,7 @@ export function findRule(text: string): Rule | undefined {
   if (typeof text !== "string") throw new CellwrightError(`a rule must be given as text, not as ${typeof text}`);
   try {
     if (text.length > MAX_RULE_LENGTH) throw new CellwrightError(`it is over ${MAX_RULE_LENGTH} characters long`);
-    return interpret(tidy(text));
+    return interpret(tidy(bareRule(text)));
   } catch (error) {
     if (!(error instanceof CellwrightError)) throw error;
     throw new CellwrightError(`bad rule ${quote(text)}: ${error.reason}`);
@@ -32,6 +32,10 @@ export function findRule(text: string): Rule | undefined {
 
 function interpret(text: string): Rule | undefined {
   if (/:[a-z]\d/i.test(text)) throw new CellwrightError("a grid suffix belongs to the world's topology, not its rule");
+  // Of "Life (B3/S23)" and "B36/S23 (HighLife)", the rule string counts.
+  const [, outer, inner] = /^([^()]+)\(([^()]+)\)$/.exec(text) ?? [];
+  const stated = outer && [outer, inner].find((part) => /[/,]/.test(part));
+  if (stated) return interpret(stated);
   const base = text.replace(/history$/i, "");
   const source = readNotation(base);
   if (source) return base === text ? lifeLikeRule(source) : historyRule(source);

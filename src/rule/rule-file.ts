@@ -11,7 +11,7 @@ import { readTree } from "./rule-tree.ts";
 /** Whether the first line that is not blank or a comment opens a section. */
 export function isRuleFile(text: string): boolean {
   const start = text.search(/^[^\S\r\n\u2028\u2029]*[^\s#]/m);
-  return start >= 0 && /^\s*@(RULE|TABLE|TREE)\b/i.test(text.slice(start));
+  return start >= 0 && /^\s*(@(RULE|TABLE|TREE)\b|n_states\s*:|num_states=\d+\s+num_)/i.test(text.slice(start));
 }
 
 /** Makes a rule from the text of a `.rule` file. Errors name `file` and the line. */
@@ -37,7 +37,7 @@ function nameOfFile(file = ""): string {
     file
       .split(/[/\\]/)
       .at(-1)
-      ?.replace(/\.rule$/i, "") || "unnamed"
+      ?.replace(/\.(rule|table|tree)$/i, "") || "unnamed"
   );
 }
 

@@ -2,7 +2,7 @@
 
 import { CellwrightError } from "../core/errors.ts";
 import type { Rule } from "./rule.ts";
-import { quote } from "./spelling.ts";
+import { plainCharacters, quote } from "./spelling.ts";
 
 export const MAX_RULE_FILE_LENGTH = 2 ** 25;
 export const MAX_RULE_FILE_LINES = 2 ** 21;
@@ -11,7 +11,7 @@ export const MAX_RULE_FILE_LINES = 2 ** 21;
 export type Automaton = Pick<Rule, "states" | "neighbors" | "lattice" | "phases">;
 
 export interface Section {
-  /** The number of the line with the `@`. */
+  /** The number of the line with the `@`, before the first of `lines`. */
   readonly line: number;
   /** The rest of that line. */
   readonly title: string;
@@ -22,10 +22,18 @@ export interface Section {
 export function sectionsOf(text: string): Map<string, Section> {
   const sections = new Map<string, Section>();
   let lines: string[] = [];
-  const all = text.length > MAX_RULE_FILE_LENGTH ? undefined : text.split(/\r{0,2}\n|\r/, MAX_RULE_FILE_LINES + 1);
+  const all =
+    text.length > MAX_RULE_FILE_LENGTH ? undefined : text.split(/\r{0,2}\n|[\r\u2028]/, MAX_RULE_FILE_LINES + 1);
   if (!all || all.length > MAX_RULE_FILE_LINES)
     throw new CellwrightError("the rule file is too long; the limits are 32 MB and 2^21 lines");
-  all.forEach((line, i) => {
+  all.forEach((written, i) => {
+    const line = /[^ -~]/.test(written) ? plainCharacters(written) : written;
+    // Golly's older .table and .tree files are one section without its heading.
+    const implied = sections.size === 0 && /^\s*(?:n_states|(num_states))\s*[:=]/i.exec(line);
+    if (implied) {
+      lines = [];
+      sections.set(implied[1] ? "TREE" : "TABLE", { line: i, title: "", lines });
+    }
     const [heading, name] = /^\s*@([a-z]+)/i.exec(line) ?? [];
     if (!heading) {
       lines.push(line);

@@ -3,7 +3,7 @@
 import { CellwrightError, checkInteger } from "../core/errors.ts";
 import { MAX_STATES } from "../core/limits.ts";
 import { type Automaton, eachLine, readNumber, type Section } from "./rule-sections.ts";
-import { quote } from "./spelling.ts";
+import { looseName, quote } from "./spelling.ts";
 import { type StateSet, type Symmetry, type TableTransition, tableLaw } from "./table-law.ts";
 
 /** The most transitions in a table, counting each choice of values for a line's bound variables. */
@@ -65,7 +65,7 @@ function ordersOf(symmetry: string, count: number): Symmetry {
 }
 
 function oneOf(what: string, value: string, known: readonly string[]): string {
-  const match = known.find((each) => each.toLowerCase() === value.toLowerCase());
+  const match = known.find((each) => looseName(each) === looseName(value));
   if (match) return match;
   throw new CellwrightError(`${what} must be one of ${known.join(", ")}, not ${quote(value)}`);
 }
@@ -79,7 +79,7 @@ class TableReader {
   readonly #lists = new Map<string, Values>();
 
   read(text: string): void {
-    const [, key, value] = /^(n_states|neighbou?rhood|symmetries)\s*[:=]\s*(\S*)/i.exec(text) ?? [];
+    const [, key, value] = /^(n_states|neighbou?rhood|symmetries)\s*[:=]\s*(von\s+neumann|\S*)/i.exec(text) ?? [];
     if (key) this.#readSetting(key.toLowerCase(), value);
     else if (!this.states || !this.neighborhood || !this.symmetry)
       throw new CellwrightError(`expected n_states, neighborhood and symmetries before ${quote(text)}`);

@@ -1,11 +1,27 @@
 /** Rule text as people type and paste it. */
 
-/** Without spaces of any kind, and with the dashes and dots that word processors replace put back. */
-export function tidy(text: string): string {
+const INVISIBLE = /[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]/g;
+
+/** Undoes what word processors, web pages and input methods do to spaces, dashes, dots and letters. */
+export function plainCharacters(text: string): string {
   return text
-    .replace(/[\s\u200b\u2060]/g, "")
-    .replace(/[\u2010-\u2015\u2212]/g, "-")
-    .replace(/\u2026/g, "..");
+    .replace(INVISIBLE, "")
+    .normalize("NFKC")
+    .replace(/[\u2010-\u2015\u2212]/g, "-");
+}
+
+/** In plain characters and without spaces. Two dots make a span, and an editor turns three into one character. */
+export function tidy(text: string): string {
+  return plainCharacters(text.replaceAll("…", "..")).replace(/\s/g, "");
+}
+
+/** A rule without what was copied along with it: `rule =` in front, quotes or brackets, a final stop or comma. */
+export function bareRule(text: string): string {
+  const rule = text
+    .trim()
+    .replace(/^rule\s?[=:]/i, "")
+    .replace(/[.,;]$/, "");
+  return (/^["'“‘`(](.*)["'”’`)]$/s.exec(rule.trim())?.[1] ?? rule).trim();
 }
 
 /** What is left of a name when its case, spaces and punctuation do not matter. */

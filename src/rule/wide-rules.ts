@@ -32,7 +32,7 @@ const FIELDS = /^R(\d+)(?:,C(\d+))?(?:,M(\d+))?,([SB])([\d,.-]*),(?!\4)[SB]([\d,
 
 /** `R5,C0,M1,S34..58,B34..45,NM`, Evans's `5,34,45,34,58`, or HROT's `R2,C0,S6-9,12,B7-8,NN`. */
 export function readWideRule(text: string): LifeLike | undefined {
-  const spelled = text.toUpperCase().replace(EVANS, "R$1,C0,M1,S$4..$5,B$2..$3,NM");
+  const spelled = withCommas(text.toUpperCase().replace(EVANS, "R$1,C0,M1,S$4..$5,B$2..$3,NM"));
   if (!/^(R\d+|\d+,\d+),/.test(spelled) || /^\d.*\//.test(spelled)) return undefined;
   const fields = FIELDS.exec(spelled);
   if (!fields) throw new CellwrightError("expected the form R5,C0,M1,S34..58,B34..45,NM or R2,C0,S6-9,12,B7-8");
@@ -61,6 +61,11 @@ export function readWideRule(text: string): LifeLike | undefined {
     lives: (count, alive) => (alive ? survival : birth)[count] === 1,
   };
   return range === 1 ? tallyByBits(rule) : rule;
+}
+
+/** Some write spaces between the fields, and those are gone by now. */
+function withCommas(text: string): string {
+  return /^R\d+C\d+(M\d)?[SB]\d/.test(text) ? text.replace(/(?<=\d)(?=[CMSB]\d|N)/g, ",") : text;
 }
 
 function weightOf(code: string, range: number, middle: number): Weight {

@@ -34,7 +34,6 @@ async function run(file, generations) {
 
 test.each(cases)("%s after %i generations gives %s", async (file, generations, expected) => {
   const { population, bounds, error, warnings } = await run(file, Number(generations));
-  if (process.env.SHOW && (error || warnings.length)) console.log(file, "=>", error?.message ?? `WARN ${warnings}`);
   if (expected === "error") expect(error).toBeDefined();
   else if (expected === "error-or-warning") expect(error ?? warnings[0]).toBeDefined();
   else if (expected === "error-or-exact") expect([bounds.width, bounds.height, bounds.x]).toEqual(EXACT[file]);

@@ -1,9 +1,11 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { writeCellwright } from "../../src/format/cellwright.ts";
 import { encodeLink } from "../../src/format/link.ts";
 import { checkStates } from "../../src/format/read.ts";
 import { decodeText } from "../../src/format/text.ts";
+import { parseRuleFile } from "../../src/rule/rule-file.ts";
 import { cellsIn, draw, picture } from "../pictures.js";
 import { read } from "./scenes.js";
 
@@ -22,6 +24,8 @@ const GLIDERS = {
   "Life 1.06": "#Life 1.06\n0 -1\n1 0\n-1 1\n0 1\n1 1\n",
   MCell: "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L .A$..A$\n#L 3A\n",
 };
+
+const OURS = writeCellwright({ pattern: picture(GLIDER) });
 
 const eachLine = (change) => (text) => text.replace(/^.+$/gm, change);
 const utf16 = (text) => Buffer.from(text, "utf16le");
@@ -101,6 +105,30 @@ test.each([
   ["#Life 1.05\n1 0\n2 1\n0 2\n1 2\n2 2"],
   [".*$..*$***$\n4 1 0 0 0"],
   ["xq4_456"],
+  ["The smallest is xq4_456, of course."],
+  ["Try bo$2bo$3o! some time"],
+  ['g.putcells(g.parse("bo$2bo$3o!"))'],
+  [JSON.stringify(RLE), "B36/S23"],
+  [RLE.replaceAll("$", "\\$"), "B36/S23"],
+  [eachLine("// $&")(RLE), "B36/S23"],
+  [eachLine("JB> $&")(RLE), "B36/S23"],
+  [`1  ${HEADER}\n2  bo$\n3  2bo$3o!`, "B36/S23"],
+  [`\x1b[32m${RLE}\x1b[0m`, "B36/S23"],
+  ["ｘ ＝ ３， ｙ ＝ ３， ｒｕｌｅ ＝ Ｂ３６／Ｓ２３\nｂｏ＄２ｂｏ＄３ｏ！", "B36/S23"],
+  [`${HEADER}\nBo$2bo$3o!`, "B36/S23"],
+  ["B36/S23\nbo$2bo$3o!", "B36/S23"],
+  ["bo$2bo$3o!\nrule = B36/S23", "B36/S23"],
+  ["#Rule B36/S23\nbo$2bo$3o!", "B36/S23"],
+  ["x: 3, y: 3, rule: B36/S23\nbo$2bo$3o!", "B36/S23"],
+  ["3, y = 3, rule = B36/S23\nbo$2bo$3o!", "B36/S23"],
+  ["x = 3, y = 3, rule: “B36/S23”\nbo$2bo$3o!", "B36/S23"],
+  ["x = 3, y = 3\n\nrule = B36/S23\nbo$2bo$3o!", "B36/S23"],
+  ["⬜⬛⬜\n⬜⬜⬛\n⬛⬛⬛"],
+  ["!Name: a\n.O.\n!in\n..O\nOOO\n\n!after"],
+  [`See <https://example.org/#${encodeLink({ pattern: picture(GLIDER) })}> and tell me.\nBob`],
+  [`Here:\n\`\`\`json\n${OURS}\`\`\``],
+  [eachLine("> $&")(OURS)],
+  [OURS.replaceAll(" ", "\u00a0")],
   ["https://catagolue.example/object/xq4_456/b36s23", "b36s23"],
   [`https://example.org/app/#${encodeLink({ pattern: picture(GLIDER) }).replace(/.{60}/g, "$&\n")}`],
 ])("%j is a glider", (text, rule) => {
@@ -117,6 +145,11 @@ test.each([
   [`${GLIDERS["Life 1.06"]}\nand also\n7 7`, /^f:9: this looks like more cells/],
   [`${GLIDERS[".cells"]}\n!Name: Block\nOO\nOO\n`, /^f:8: this looks like more cells/],
   [`${HEADER}\nbo$2bo$3o`, /^f:2: .* may be cut short/],
+  [`${HEADER}\nbo$2bo$3o\nThanks, Bob`, /^f:2: .* may be cut short/],
+  [
+    "It also works in B36/S23:\nbo$2bo$3o!",
+    /^f:1: "B36\/S23" is mentioned here, but the pattern itself states no rule/,
+  ],
   [`${HEADER}\nbx$2bx$3o!`, /^f:2: a lone letter is read as a live cell/],
   [`${HEADER}\nbo$2bo$3x!`, /^f:2: a lone letter is read as a live cell/],
   [`${HEADER}, h = 4\nbo$2bo$3o!`, /^f:1: the header's field "h" is ignored/],
@@ -128,6 +161,18 @@ test.each([
 });
 
 test.each([
+  [`${HEADER}\nbo$2bo...3o!`, /^f:2: "..." is read as three dead cells/],
+  [`${HEADER}\nbo\n2bo\n3o!`, /^f:1: .* some "\$" may be lost/],
+  [".O.\n\n..O\n\nOOO", /^f:2: every other line is blank/],
+])("%j is read as written, with a warning that it may be damaged", (text, warning) => {
+  expect(read(text, "f").warnings).toContainEqual(expect.stringMatching(warning));
+});
+
+test.each([
+  ["!Name: a\n.O. top\n..O\nOOO", /^f:2:5: unexpected "t"/],
+  ["!Name: a\n.O.\n..O\nOOO <- here", /^f:4:5: unexpected "<"/],
+  [GLIDERS.macrocell.replaceAll("\n", " "), /^f:1: the nodes have lost their line ends/],
+  [Buffer.from(`{\\rtf1\\ansi\n${RLE}}`), /^f: .* save it as plain text/],
   [`> ${HEADER}\n> bo$2b?o$3o!`, /^f:2:8: unexpected "\?"/],
   [`${HEADER}\nbo$2bo$3`, /^f:2: .*cut short in the middle of a run/],
   [`${HEADER}\nbo$0bo!`, /^f:2:5: a run cannot have a count of 0/],
@@ -195,6 +240,33 @@ describe("rules and scripts", () => {
     expect(read(`Try this:\n\`\`\`lua\n${script}\`\`\`\nNice.`).rule.text).toBe(`\n\n${script}`);
   });
 
+  const short = 'SCRIPT_TYPE = "GRID"\nfunction world_step()\n  local a = 1 < 2 and t[i]\nend\n';
+  test.each([
+    ["e-mail quoting", (text) => `You wrote:\n${eachLine("> $&")(text)}Thanks!`],
+    ["forum tags", (text) => `Look: [code=lua]${text}[/code] Nice.`],
+    ["tildes", (text) => `~~~\n${text}~~~`],
+    ["HTML", (text) => `<pre><code class="lua">${text.replace("<", "&lt;")}</code></pre>`],
+  ])("a script is taken out of %s", (_, wrap) => {
+    expect(read(wrap(short)).rule.text.trim()).toBe(short.trim());
+  });
+
+  test("a script that only mentions block marks is kept whole", () => {
+    const text = `--[[\n\`\`\`\nSTATES_NUM = 2\n\`\`\`\n]]\n-- Post it as: [code]\n${short}-- [/code]\n`;
+    expect(read(text).rule.text).toBe(text);
+  });
+
+  test.each(Object.entries(WRAPPINGS).filter(([name]) => !/prose|nested|zero-width/.test(name)))(
+    "a rule file is read with %s",
+    (_, wrap) => {
+      expect(parseRuleFile(read(wrap(table)).rule.text)).toEqual(parseRuleFile(table));
+    },
+  );
+
+  test("a table without its heading, as older versions of Golly kept them, is named after its file", () => {
+    const { name, text } = read(`# Old\n${table.split("@TABLE\n")[1]}`, "Spread.table").rule;
+    expect(parseRuleFile(text, name)).toEqual(parseRuleFile(table));
+  });
+
   test("a rule file is one even if it holds a sample pattern", () => {
     const text = `# Old\n${table.replace("@TABLE", `${RLE}\n@TABLE`)}`;
     expect(read(text, "Spread.rule")).toEqual({ rule: { name: "Spread.rule", text }, warnings: [] });
@@ -202,6 +274,7 @@ describe("rules and scripts", () => {
 
   test.each([
     (rle) => `${rle}\n${table}`,
+    (rle) => `${table}\n${rle}`,
     (rle) => `[code]${rle}\n${table}[/code] Nice.`,
     (rle) => `The rule:\n[code]${table}[/code]\nA glider:\n[code]${rle}[/code]`,
     (rle) => eachLine("> $&")(`${rle}\n${table}`),

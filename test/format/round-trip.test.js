@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { gunzipSync } from "node:zlib";
+import { gunzipSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Pattern } from "../../src/core/pattern.ts";
@@ -12,7 +12,8 @@ import { formatOfFile, writeScene } from "../../src/format/write.ts";
 import { cellsIn, draw, picture } from "../pictures.js";
 import { exactly, patterns, plain, read } from "./scenes.js";
 
-const check = (arbitrary, body) => fc.assert(fc.asyncProperty(arbitrary, body), { seed: 7, numRuns: 150, endOnFailure: true });
+const check = (arbitrary, body) =>
+  fc.assert(fc.asyncProperty(arbitrary, body), { seed: 7, numRuns: 150, endOnFailure: true });
 
 const tricky = [
   "#R B2/S",
@@ -169,7 +170,13 @@ test("any .atonw file is written back byte for byte", () => {
       .uint8Array({ minLength: length, maxLength: length })
       .map((rest) => Buffer.from([width, 0, 0, 0, height, 0, 0, 0, ...rest]));
   });
-  return check(worlds, async (bytes) => expect(bytes.equals(await writeScene(readScene(bytes), "atonw"))).toBe(true));
+  return check(worlds, async (bytes) => bytes.equals(await writeScene(readScene(bytes), "atonw")));
+});
+
+test("a gzip file is not taken for an .atonw world without cells", () => {
+  const packed = (length) => gzipSync("o!".padEnd(length), { level: 0 });
+  const bytes = packed(8 + 768 - packed(2).length + 2);
+  expect([bytes.length, readScene(bytes).pattern.population]).toEqual([8 + 768, 1n]);
 });
 
 test("an .atonw file starts with the bottom row, and warns if the world was no torus", async () => {

@@ -6,10 +6,38 @@ import { exportRuleFile } from "../../src/rule/export.ts";
 import { moore, vonNeumann } from "../../src/rule/neighborhood.ts";
 import { parseRule } from "../../src/rule/parse.ts";
 import { parseRuleFile } from "../../src/rule/rule-file.ts";
+import { ruleStringOf } from "../../src/rule/rule-string.ts";
 import { describeWith } from "../programs.js";
 import { expectSameAsGolly } from "./golly.js";
 
 const total = (values) => values.reduce((sum, value) => sum + value, 0);
+
+test.each([
+  ["Life", "B3/S23"],
+  ["B2-a/S12", "B2-a/S12"],
+  ["B3ai5k/S04z7e8", "B3ai5k/S04z7e8"],
+  ["R1,C0,M1,S3..4,B3..3,NM", "B3/S23"],
+  ["B0/S2", undefined],
+  ["/2/3", undefined],
+  ["R2,C0,S2,B3", undefined],
+])("the rule string of %s is %s", (name, expected) => {
+  expect(ruleStringOf({ ...parseRule(name), name: "other" })).toBe(expected);
+});
+
+describeWith("bgolly", "bgolly runs a lopsided rule's string with the same result", (bgolly) => {
+  test("it is a MAP", () => {
+    const rule = defineRule({
+      states: 2,
+      neighbors: [
+        [1, -1],
+        [0, 1],
+        [-1, 0],
+      ],
+      next: ([a, b, c], state) => a ^ (b & state) ^ (c & ~b),
+    });
+    expect(expectSameAsGolly(bgolly, "QuickLife", ruleStringOf(rule), { rule })).toMatch(/^MAP/);
+  });
+});
 
 describeWith("bgolly", "bgolly runs an exported rule with the same result", (bgolly) => {
   const check = (rule, mayDieOut) => {

@@ -1,45 +1,20 @@
-import fc from "fast-check";
 import { expect, test } from "vitest";
-import { CellwrightError } from "../../src/core/errors.ts";
 import { hash } from "../../src/core/random.ts";
 import { nextState } from "../../src/rule/evaluate.ts";
 import { exportRuleFile } from "../../src/rule/export.ts";
 import { gridSuffix, splitGridSuffix } from "../../src/rule/grid-suffix.ts";
 import { parseRule } from "../../src/rule/parse.ts";
 import { parseRuleFile } from "../../src/rule/rule-file.ts";
+import { damaged, fuzz, options } from "../format/fuzz.js";
 
-const RUNS = Number(process.env.FUZZ_RUNS ?? 1500);
-const PIECES = [..."0123456789BSCGHVMNRWTKPbsace/_,.-+*:@#={} \n\0é", "..", "255", "9".repeat(400), "History", "var "];
-
-/** Good texts with a few pieces put in or cut out. */
-function damaged(texts) {
-  const edit = fc.tuple(fc.nat(), fc.nat(3), fc.constantFrom("", ...PIECES));
-  const apply = (text, [place, cut, piece]) => {
-    const at = place % (text.length + 1);
-    return text.slice(0, at) + piece + text.slice(at + cut);
-  };
-  return fc
-    .tuple(fc.constantFrom(...texts), fc.array(edit, { maxLength: 4 }))
-    .map(([text, edits]) => edits.reduce(apply, text));
-}
-
-/** `parse` either throws our own error, or gives something that passes `check`. */
-function fuzz(texts, parse, check) {
-  let accepted = 0;
-  const property = fc.property(fc.oneof({ weight: 9, arbitrary: damaged(texts) }, fc.string()), (text) => {
-    let value;
-    try {
-      value = parse(text);
-    } catch (error) {
-      if (error instanceof CellwrightError) return;
-      throw error;
-    }
-    accepted++;
-    check(value);
-  });
-  fc.assert(property, { seed: 1, numRuns: RUNS });
-  expect(accepted).toBeGreaterThan(RUNS / 10);
-}
+const PIECES = [
+  ..."0123456789BSCGHVMNRWTKPbsace/_,.-+*:@#={}() \n\0é",
+  "..",
+  "255",
+  "9".repeat(400),
+  "History",
+  "var ",
+];
 
 /** What a rule does in a few neighbourhoods, which must all give one of its states. */
 function sample(rule) {
@@ -53,28 +28,30 @@ function sample(rule) {
   return results;
 }
 
-const options = { timeout: 40 * RUNS };
-
 test("a damaged rule string is refused, or gives a rule that its canonical name gives too", options, () => {
   const near = ["B3/S23", "B02-a4ik/S12", "g4b2s34h", "345/2/4V", "B2/S/C3", "MAPAbCd+/==/3", "W30", "HighLifeHistory"];
   const wide = ["R2,C3,M1,S4..8,B3..5,NC", "2,3,4,5,6", "R2,C0,S6-9,12,B7,N@891891", "R1,C0,S2,B3,NW121202121H"];
-  fuzz([...near, ...wide], parseRule, (rule) => {
+  fuzz(damaged([...near, ...wide], PIECES), parseRule, (rule) => {
     const again = parseRule(rule.name);
     expect([again.name, sample(again)]).toEqual([rule.name, sample(rule)]);
   });
 });
 
 test("a damaged grid suffix is refused, or gives a topology that can be written and read again", options, () => {
-  fuzz([":T30+5,20", ":K30*+1,20", ":K8,6*", ":P0,20", ":C4,4", ":S30"], splitGridSuffix, ({ topology }) => {
-    if (topology) expect(splitGridSuffix(gridSuffix(topology)).topology).toEqual(topology);
-  });
+  fuzz(
+    damaged([":T30+5,20", ":K30*+1,20", ":K8,6*", ":P0,20", ":C4,4", ":S30"], PIECES),
+    splitGridSuffix,
+    ({ topology }) => {
+      if (topology) expect(splitGridSuffix(gridSuffix(topology)).topology).toEqual(topology);
+    },
+  );
 });
 
 test("a damaged rule file is refused, or gives a rule", options, () => {
   const settings = "@RULE T\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:";
   const lines = "\nvar a={0,1,2}\nvar b={a}\n0,1,a,b,{0,2},a\n120002\n@COLORS\n1 2 3 4 5 6\n@NAMES\n1 on";
   fuzz(
-    [`${settings}permute${lines}`, `${settings}rotate4${lines}`, exportRuleFile(parseRule("B1/S2V"))],
+    damaged([`${settings}permute${lines}`, `${settings}rotate4${lines}`, exportRuleFile(parseRule("B1/S2V"))], PIECES),
     parseRuleFile,
     sample,
   );

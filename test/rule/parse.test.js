@@ -15,6 +15,8 @@ function after(rule, start, generations = 1) {
 
 test.each([
   ["B3/S23", ["b3s23", "B3 / S23", "S23/B3", "23/3", "B3_S23", "B3,S2,3", " b3\u00a0s32 ", "s23b3", "game of life"]],
+  ["B3/S23", ["rule = B3/S23", "“B3/S23”", "(B3/S23).", "B3\\S23", "Ｂ３／Ｓ２３", "B=3; S=2-3", "Life (B3/S23)"]],
+  ["R2,C0,M1,S4..8,B3..5,NN", ["R2 C0 M1 S4..8 B3..5 NN", "R2,C0,M1,S4…8,B3–5,NN,"]],
   ["B2/S", ["B2", "b2s", "/2", "SEEDS"]],
   ["B3678/S34678", ["Day & Night", "day-and-night", "DayNight"]],
   ["B2-a/S12", ["b2\u2013as12", "B2CEKIN/S12"]],
@@ -52,6 +54,7 @@ test("what may be the name of a file or script is unknown, not malformed", () =>
 
 test.each([
   ["B39/S23", 'bad rule "B39/S23": a cell has 8 neighbors, so it cannot count 9'],
+  ["B3/S2-4", "it takes no spans"],
   ["B5/S2V", "has 4 neighbors"],
   ["B1a/S", '1 takes the letters ce, not "a"'],
   ["B3/S2x", 'not "x"'],

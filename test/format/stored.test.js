@@ -1,0 +1,78 @@
+/** What format 1 wrote must open for good. Never change the files in test/stored; add a folder for a new version. */
+
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { decodeLink } from "../../src/format/link.ts";
+import { readScene } from "../../src/format/read.ts";
+import { openScene } from "../../src/scene/open.ts";
+import { cellsIn, draw, picture } from "../pictures.js";
+import { plain } from "./scenes.js";
+
+const stored = (file) => readFileSync(`test/stored/format-1/${file}`, "utf8");
+
+async function stepped(scene, generations) {
+  const { world } = await openScene(scene, { warn: expect.unreachable });
+  world.step(generations);
+  return world.snapshot();
+}
+
+describe.each([
+  ["a file", (name) => readScene(stored(`${name}.cellwright`))],
+  ["a link", (name) => decodeLink(stored(`${name}.link`))],
+])("%s of format 1", (_, open) => {
+  test("keeps a script, its parameters and all that surrounds its world", async () => {
+    expect(plain(open("world"))).toEqual(
+      plain({
+        title: "Drift ☺",
+        comments: ["Cells move right.", ""],
+        rule: { name: "drift.lua", text: expect.stringMatching(/^SCRIPT_TYPE = "CA"\n.*\nend\n$/s) },
+        params: { gain: 2, moving: true },
+        seed: 42,
+        topology: { edges: "torus", width: 8, height: 6, shiftY: 1 },
+        generation: 7n,
+        view: { x: 4, y: 2.5, scale: 16 },
+        palette: ["#000000", undefined, "#ff8800"],
+        pattern: picture("o2. ..3", 5, 1),
+      }),
+    );
+    expect(cellsIn(await stepped(open("world"), 1))).toEqual(["6,1:1x3", "7,1:1x1", "0,3:1x2"]);
+  });
+
+  test("keeps far cells and a late generation exactly", async () => {
+    const scene = open("tree");
+    const near = (pattern) => cellsIn(pattern.translate(2n ** 60n, -5));
+    const far = [`${2 ** 40},0:1x2`, `0,${2 ** 40}:1x6`];
+    expect([scene.rule, scene.generation]).toEqual([{ name: "LifeHistory" }, 2n ** 70n]);
+    expect(near(scene.pattern)).toEqual(["1,0:1x1", far[0], "2,1:1x1", "0,2:3x1", far[1]]);
+    expect(near(await stepped(scene, 4))).toEqual(expect.arrayContaining(["1,3:3x1", ...far]));
+  });
+
+  test("replays a game, whose script then carries on where it was", async () => {
+    expect(open("game").replay.inputs.map(({ kind }) => kind)).toEqual(["key", "click", "write", "param"]);
+    expect(draw(open("game").pattern)).toBe("5......9 .46..... 2.23....");
+    expect(draw(await stepped(open("game"), 2))).toBe("5......9 .46..... 2.2333..");
+  });
+
+  test("keeps a rule file and an endless strip", async () => {
+    expect(open("table").topology).toEqual({ edges: "dead", width: 4, height: Infinity });
+    expect(cellsIn(await stepped(open("table"), 5))).toEqual(["0,2:1x1", "2,2:1x1"]);
+  });
+
+  test("keeps a Klein bottle's twist", async () => {
+    expect(open("klein").topology).toEqual({ edges: "klein", width: 10, height: 8, twist: "vertical" });
+    expect(draw(await stepped(open("klein"), 1))).toBe("o o o");
+  });
+});
+
+test("a file or link from a newer version asks for an update, whatever else it holds", () => {
+  const newer = /from a newer Cellwright \(format version 2; this one reads up to 1\); update Cellwright/;
+  const link = `https://example.org/#v2.${"x".repeat(40)}`;
+  expect(() => readScene('{"format": "cellwright", "version": 2, "pattern": 5}')).toThrow(newer);
+  expect(() => decodeLink(link)).toThrow(newer);
+  expect(() => readScene(link)).toThrow(newer);
+});
+
+test("fields that this version does not know are passed over", () => {
+  const text = stored("klein.cellwright");
+  expect(plain(readScene(text.replace("{", '{"later": [1],')))).toEqual(plain(readScene(text)));
+});
