@@ -23,6 +23,8 @@ const TRIAL_SHARE = 1 / 8;
 export class Driver {
   name: EngineName;
   engine: Engine;
+  /** Time spent on building the other engine's kernels in the middle of a run. */
+  compilingMilliseconds = 0;
   readonly #setup: Setup;
   /** Whether tiles and HashLife may replace each other. */
   #contest: boolean;
@@ -95,7 +97,9 @@ export class Driver {
 
   #switch(pattern: Pattern, budget: number): void {
     const name = this.name === "tiled" ? "hashlife" : "tiled";
+    const start = performance.now();
     const engine = this.#resting ?? createEngine(name, this.#setup);
+    this.compilingMilliseconds += performance.now() - start;
     engine.load(pattern);
     [this.name, this.engine, this.#resting] = [name, engine, this.engine];
     this.#stint = { budget, milliseconds: 0, generations: 0 };

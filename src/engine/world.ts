@@ -93,6 +93,11 @@ export class World implements Simulation {
     return this.#driver.engine.threads ?? 1;
   }
 
+  /** @internal The part of the time in `step` that went into building kernels. */
+  get compilingMilliseconds(): number {
+    return this.#driver.compilingMilliseconds;
+  }
+
   step(generations: number | bigint = 1): void {
     this.stepFor(Infinity, generations);
   }
