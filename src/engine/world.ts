@@ -4,16 +4,18 @@ import { MAX_GENERATIONS, MAX_SEED, MAX_WORLD_CELLS } from "../core/limits.ts";
 import { Pattern } from "../core/pattern.ts";
 import { soup } from "../core/random.ts";
 import type { Simulation } from "../core/simulation.ts";
-import { checkTopology, clipToWorld, INFINITE, isBounded, type Topology } from "../core/topology.ts";
+import { checkTopology, clipToWorld, type Edges, INFINITE, isBounded, type Topology } from "../core/topology.ts";
 import type { Rule } from "../rule/rule.ts";
 import { Driver } from "./driver.ts";
 import { ENGINE_NAMES, type EngineName, type Setup } from "./engine.ts";
 
 export interface WorldOptions {
   readonly rule: Rule;
-  /** Short for a torus of this size. */
+  /** Without a size, the world is the infinite plane. */
   readonly size?: Size;
-  /** Default: the infinite plane. */
+  /** Default: `torus` if there is a size. */
+  readonly edges?: Edges;
+  /** In place of `size` and `edges`, for shifted and twisted edges. */
   readonly topology?: Topology;
   readonly pattern?: Pattern;
   readonly generation?: number | bigint;
@@ -50,8 +52,9 @@ export class World implements Simulation {
       throw new CellwrightError(`engine must be auto, ${ENGINE_NAMES.join(", ")}, not ${engine}`);
     checkInteger("threads", threads, 1, 256);
     checkInteger("memory, in megabytes,", memory, 1, 16_000);
+    const { width, height } = size ?? INFINITE;
     this.topology = checkTopology(
-      rest.topology ?? (size ? { edges: "torus", width: size.width, height: size.height } : INFINITE),
+      rest.topology ?? { edges: rest.edges ?? (size ? "torus" : "infinite"), width, height },
     );
     this.seed = checkInteger("the seed", rest.seed ?? 0, 0, MAX_SEED);
     this.#options = { ...options, pattern: undefined };

@@ -30,7 +30,7 @@ test.each(["reference", "dense"])("a glider crosses the seam of a torus on the %
 });
 
 test("a glider becomes a block at a dead edge", () => {
-  const world = new World({ rule: life, topology: { edges: "dead", width: 6, height: 6 }, pattern: glider });
+  const world = new World({ rule: life, size: { width: 6, height: 6 }, edges: "dead", pattern: glider });
   world.step(40);
   expect(world.bounds).toEqual({ x: 4n, y: 4n, width: 2n, height: 2n });
   expect(world.population).toBe(4n);
