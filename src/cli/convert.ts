@@ -39,16 +39,13 @@ async function convert(from: string, to: string, flags: ConvertFlags): Promise<v
   if (endingOf(to) === "rule") return writeAtomically(to, ruleFileText(to, (await resolve()).rule));
   if (!scene.pattern) {
     const session = await openScene(scene, { ...flags, expectedGenerations: 0, warn });
-    return saveScene(to, session.toScene(), flags.scale);
+    return saveScene(to, session.toScene(), session, flags.scale);
   }
   const resolved = scene.rule && isKnown ? await resolve() : undefined;
   if (resolved?.rule) checkStates(scene, resolved.rule);
   const { topology, pattern } = stageScene(scene, resolved ?? {}, flags);
   const rule = resolved ? savedSource(resolved) : scene.rule;
   const replay = flags.size ? undefined : scene.replay;
-  await saveScene(
-    to,
-    { ...scene, rule, topology, pattern, replay, palette: paletteOf(scene, resolved ?? {}) },
-    flags.scale,
-  );
+  const palette = paletteOf(scene, resolved ?? {});
+  await saveScene(to, { ...scene, rule, topology, pattern, replay, palette }, resolved ?? {}, flags.scale);
 }

@@ -9,6 +9,8 @@ import { formatOfFile, WRITE_FORMATS, writeScene } from "../format/write.ts";
 import { writeAtomically } from "../node/files.ts";
 import { exportRuleFile } from "../rule/export.ts";
 import type { Rule } from "../rule/rule.ts";
+import { ruleStringOf } from "../rule/rule-string.ts";
+import type { Resolved } from "../scene/resolve.ts";
 import { warn } from "./terminal.ts";
 
 export function endingOf(path: string): string {
@@ -46,8 +48,22 @@ export function ruleFileText(path: string, rule: Rule | undefined): string {
   return inFile(path, () => exportRuleFile(rule, basename(path, extname(path))));
 }
 
-export async function saveScene(path: string, scene: Scene, scale: number | undefined): Promise<void> {
-  const bytes = await writeScene(scene, formatOfFile(path), { scale, warn }).catch((error) =>
+/** Golly knows no Lua, so its formats name a script by the rule string that does the same, if there is one. */
+function forGolly(scene: Scene, { script }: Pick<Resolved, "script">): Scene {
+  const hasForeignStates = (scene.pattern?.counts.length ?? 0) > 2;
+  const name = script?.type === "CA" && !hasForeignStates ? ruleStringOf(script.rule) : undefined;
+  return name === undefined ? scene : { ...scene, rule: { name }, params: undefined };
+}
+
+export async function saveScene(
+  path: string,
+  scene: Scene,
+  resolved: Pick<Resolved, "script">,
+  scale: number | undefined,
+): Promise<void> {
+  const format = formatOfFile(path);
+  const saved = /^(rle|mc|cells)\b/.test(format) ? forGolly(scene, resolved) : scene;
+  const bytes = await writeScene(saved, format, { scale, warn }).catch((error) =>
     inFile(path, () => {
       throw error;
     }),

@@ -105,7 +105,7 @@ async function openOutputs(session: Session, flags: RunFlags): Promise<Output[]>
       return {
         save() {
           final ??= session.toScene();
-          return saveScene(path, final, flags.scale);
+          return saveScene(path, final, session, flags.scale);
         },
       };
     }

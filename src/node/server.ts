@@ -37,6 +37,9 @@ function respond(site: Site, request: IncomingMessage, response: ServerResponse)
       "Cache-Control": "no-store",
       "X-Content-Type-Options": "nosniff",
       "Cross-Origin-Resource-Policy": "same-origin",
+      // These two give the app shared memory, and so threads.
+      "Cross-Origin-Opener-Policy": "same-origin",
+      "Cross-Origin-Embedder-Policy": "require-corp",
       Allow: "GET, HEAD",
     });
     response.end(body);

@@ -1,0 +1,97 @@
+import { chmodSync, existsSync, lstatSync, mkdirSync, statSync, symlinkSync } from "node:fs";
+import { describe, expect } from "vitest";
+import { CLI, IS_WINDOWS, test, until } from "./commands.js";
+
+const OLD = "what was here before";
+const ENDLESS = "run forest-fire --size 64x64 --gens 1e15";
+
+/** Waits until a run has written this much beside its outputs. */
+function hasWritten(desk, bytes) {
+  const sizeOf = (name) => statSync(desk.path(name), { throwIfNoEntry: false })?.size;
+  return until(() => desk.files().some((name) => name.endsWith(".tmp") && sizeOf(name) > bytes));
+}
+
+test("a run that fails leaves the old files, and no others", async ({ desk }) => {
+  desk.write("a.lua", `SCRIPT_TYPE = "GRID"\nfunction world_step() error("no") end`);
+  for (const name of ["b.csv", "c.rle"]) desk.write(name, OLD);
+  expect((await desk.run("run a.lua --out b.csv --out c.rle")).code).toBe(1);
+  expect([desk.files(), desk.text("b.csv"), desk.text("c.rle")]).toEqual([["a.lua", "b.csv", "c.rle"], OLD, OLD]);
+});
+
+test("an output that cannot hold the world does not cost the others", async ({ desk }) => {
+  const { code, stderr } = await desk.run("run gosper-gun --gens 2^50 --out a.rle --out b.mc");
+  expect([code, stderr, desk.files()]).toEqual([1, expect.stringMatching(/a\.rle: .*save as \.mc/), ["b.mc"]]);
+});
+
+test("a missing folder is reported before the run begins", async ({ desk }) => {
+  expect(await desk.run(`${ENDLESS} --out nowhere/a.rle`)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("there is no folder nowhere"),
+  });
+});
+
+test("a closed pipe is no failure, and the files are saved", async ({ desk }) => {
+  const running = desk.start("run glider --out a.rle");
+  running.child.stdout.destroy();
+  expect([await running.ended, desk.files()]).toEqual([{ code: 0, stdout: "", stderr: "" }, ["a.rle"]]);
+});
+
+test("a kill during a save leaves the old file whole", async ({ desk }) => {
+  desk.write("a.gif", OLD);
+  const running = desk.start(`${ENDLESS} --out a.gif`);
+  await hasWritten(desk, 5000);
+  running.child.kill("SIGKILL");
+  await running.ended;
+  expect(desk.text("a.gif")).toBe(OLD);
+});
+
+describe.skipIf(IS_WINDOWS)("with signals, links and modes", () => {
+  test("Ctrl-C saves every output for the generation reached", async ({ desk }) => {
+    const running = desk.start(`${ENDLESS} --json --out a.csv --out a.npy`);
+    await hasWritten(desk, 200);
+    running.child.kill("SIGINT");
+    const { code, stdout } = await running.ended;
+    const { generation, population } = JSON.parse(stdout);
+    expect([code, desk.files()]).toEqual([130, ["a.csv", "a.npy"]]);
+    expect(desk.text("a.csv").trim().split("\n").at(-1)).toMatch(`${generation},${population},`);
+    await desk.output(`${ENDLESS} --gens ${generation} --out b.npy`);
+    expect(desk.bytes("a.npy").equals(desk.bytes("b.npy"))).toBe(true);
+  });
+
+  test.for(["a.rle", "a.gif"])("a disk that fills up while saving %s keeps the old file", async (name, { desk }) => {
+    desk.write(name, OLD);
+    const args = [process.execPath, CLI, "run", "--soup", "0.5", "--gens", "3", "--out", name];
+    const { code, stderr } = await desk.launch("sh", ["-c", 'ulimit -f 4 && exec "$@"', "sh", ...args]).ended;
+    expect([code, desk.files(), desk.text(name)]).toEqual([1, [name], OLD]);
+    expect(stderr).toMatch(`error: ${name}: cannot write: the file would be larger`);
+  });
+
+  test("a read-only folder is reported before the run begins", async ({ desk }) => {
+    mkdirSync(desk.path("locked"), 0o555);
+    chmodSync(desk.folder, 0o755);
+    // Modes do not bind root, so the command gives that up once it is loaded.
+    const unprivileged = `import { Command } from ${JSON.stringify(import.meta.resolve("commander"))};
+      const { parseAsync } = Command.prototype;
+      Command.prototype.parseAsync = function (...args) {
+        if (process.getuid() === 0) process.setuid(65534);
+        return parseAsync.apply(this, args);
+      };`;
+    desk.write("unprivileged.mjs", unprivileged);
+    const args = ["--import", "./unprivileged.mjs", CLI, ...ENDLESS.split(" "), "--out", "locked/a.rle"];
+    const { code, stderr } = await desk.launch(process.execPath, args).ended;
+    expect([code, stderr]).toEqual([1, "error: locked/a.rle: cannot write: permission denied\n"]);
+    expect(existsSync(desk.path("locked/a.rle"))).toBe(false);
+  });
+
+  test("a save goes through a symbolic link, and keeps the file's mode", async ({ desk }) => {
+    desk.write("real.rle", OLD);
+    chmodSync(desk.path("real.rle"), 0o640);
+    symlinkSync("real.rle", desk.path("link.rle"));
+    await desk.output("convert glider link.rle");
+    expect(lstatSync(desk.path("link.rle")).isSymbolicLink()).toBe(true);
+    expect([statSync(desk.path("real.rle")).mode & 0o777, desk.text("real.rle")]).toEqual([
+      0o640,
+      expect.stringContaining("bo$2bo$3o!"),
+    ]);
+  });
+});

@@ -1,0 +1,103 @@
+import { execFile } from "node:child_process";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { chromium } from "playwright-core";
+import { build, preview } from "vite";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import manifest from "../../package.json" with { type: "json" };
+import { ROOT } from "../cli/commands.js";
+import { describeWith } from "../programs.js";
+
+const project = mkdtempSync(join(tmpdir(), "cellwright-project-"));
+const installed = join(project, "node_modules", "cellwright");
+const textOf = (...path) => readFileSync(join(...path), "utf8").replaceAll("\r\n", "\n");
+const examples = [...textOf(ROOT, "docs", "library.md").matchAll(/```js\n(.*?)```/gs)].map(([, code]) => code);
+const promisedOutput = (code) => [...code.matchAll(/\/\/ → (.*)/g)].map(([, line]) => `${line}\n`).join("");
+
+async function outputOf(program, args, options) {
+  const env = { ...process.env, FORCE_COLOR: "0" };
+  const failed = (error) => Promise.reject(new Error(`${error.message}${error.stdout}`));
+  return (await promisify(execFile)(program, args, { cwd: project, env, ...options }).catch(failed)).stdout;
+}
+
+const node = (...args) => outputOf(process.execPath, args);
+
+/** Unpacks the tarball outside the checkout. Its dependencies are linked, not fetched, so that no network is needed. */
+beforeAll(async () => {
+  const npm = (...args) => outputOf("npm", args, { shell: process.platform === "win32" });
+  const tarball = (await npm("pack", ROOT, "--ignore-scripts", "--silent")).trim();
+  for (const folder of [installed, join(project, "node_modules", "@types")]) mkdirSync(folder, { recursive: true });
+  await outputOf("tar", ["-xzf", tarball, "-C", "node_modules/cellwright", "--strip-components=1"]);
+  for (const name of [...Object.keys(manifest.dependencies), "@types/node"])
+    symlinkSync(join(ROOT, "node_modules", name), join(project, "node_modules", name), "junction");
+  writeFileSync(join(project, "package.json"), '{ "type": "module" }');
+}, 180_000);
+
+afterAll(() => rmSync(project, { recursive: true, force: true, maxRetries: 5 }));
+
+test("the package holds the command, the app, the manual and the licences, and no sources", async () => {
+  const files = readdirSync(installed, { recursive: true }).map((file) => file.replaceAll("\\", "/"));
+  const needed = ["LICENSE", "dist/licenses.md", "dist/app/index.html", "dist/app/licenses.md", "docs/library.md"];
+  expect(files).toEqual(expect.arrayContaining(needed));
+  expect(files.filter((file) => /^(src|test|web)|(?<!\.d)\.ts$|(^|\/)\./.test(file))).toEqual([]);
+  const report = await node(join(installed, manifest.bin.cellwright), "run", "aton/stripes", "--gens", "9", "--json");
+  expect(JSON.parse(report).population).toBe("9");
+});
+
+test("the lock file names no registry", () => {
+  expect(textOf(ROOT, "package-lock.json")).not.toContain('"resolved"');
+});
+
+test("the public declarations are those that were released", async () => {
+  const declarations = textOf(installed, manifest.types)
+    .replace(/\/\*\*.*?\*\/|\/\/#.*?$/gms, "")
+    .replace(/\s*\n/g, "\n");
+  await expect(declarations.trimStart()).toMatchFileSnapshot("declarations.txt");
+});
+
+test("the manual names every export", async () => {
+  const names = await node("-e", 'import("cellwright").then((all) => console.log(Object.keys(all).join(" ")))');
+  const manual = textOf(ROOT, "docs", "library.md");
+  expect(names.split(/\s/).filter((name) => !manual.includes(name))).toEqual([]);
+});
+
+test.concurrent.for([...examples.entries()])("the manual's example %# runs in Node", async ([i, code], { expect }) => {
+  writeFileSync(join(project, `example-${i}.js`), code);
+  // The first has no room for a comment. Life soups settle at about 4% alive.
+  expect(await node(`example-${i}.js`)).toEqual(promisedOutput(code) || expect.stringMatching(/^1\d{4}n\n$/));
+});
+
+test("the manual's examples fit the declarations, and a misuse does not", async () => {
+  const misuse = 'import { World } from "cellwright";\n// @ts-expect-error\nnew World({ size: 5 });';
+  for (const [i, code] of [misuse, ...examples].entries()) writeFileSync(join(project, `typed-${i}.ts`), code);
+  const options = { module: "nodenext", strict: true, noImplicitAny: false, noEmit: true, types: ["node"] };
+  writeFileSync(join(project, "tsconfig.json"), JSON.stringify({ compilerOptions: options, include: ["typed-*.ts"] }));
+  const typescript = join(ROOT, "node_modules", "typescript");
+  expect(await node(join(typescript, JSON.parse(textOf(typescript, "package.json")).bin.tsc))).toBe("");
+});
+
+describeWith("chromium", "in a Vite project", (executablePath) => {
+  test("the manual's examples run in a browser, with no settings and no other host", async () => {
+    const portable = examples.filter((code) => promisedOutput(code) && !code.includes("node:"));
+    for (const [i, code] of portable.entries()) writeFileSync(join(project, `page-${i}.js`), code);
+    const imports = portable.map((_, i) => `await import("./page-${i}.js");`).join("");
+    writeFileSync(join(project, "index.html"), `<script type="module">${imports} document.title = "done"</script>`);
+    const config = { root: project, configFile: false, logLevel: "error" };
+    await build(config);
+    const server = await preview({ ...config, preview: { host: "127.0.0.1", port: 0 } });
+    onTestFinished(() => server.close());
+    const browser = await chromium.launch({ executablePath });
+    onTestFinished(() => browser.close());
+    const [page, address, seen] = [await browser.newPage(), server.resolvedUrls.local[0], []];
+    page.on("console", (message) => message.type() === "log" && seen.push(`${message.text()}\n`));
+    page.on(
+      "request",
+      (request) => /^http/.test(request.url()) && !request.url().startsWith(address) && seen.push(request.url()),
+    );
+    const failure = new Promise((_, reject) => page.on("pageerror", reject));
+    await Promise.race([failure, page.goto(address).then(() => page.waitForFunction('document.title === "done"'))]);
+    expect(seen.join("")).toBe(portable.map(promisedOutput).join(""));
+  });
+});
