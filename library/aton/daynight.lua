@@ -1,6 +1,6 @@
 SCRIPT_TYPE = "CA"
 TITLE = "Day and night"
-DESCRIPTION = "B3678/S3678: continents with boiling shores. True Day & Night also survives on 4."
+DESCRIPTION = "B3678/S3678: continents whose shores boil away. True Day & Night also survives on 4."
 
 STATES_NUM = 2
 TAGS = { {0, "Dead", "#10141c"}, {1, "Alive", "#fde68a"} }
@@ -14,4 +14,4 @@ function get_next_state(neighbors, state)
 end
 
 WORLD_SIZE = {256, 160}
-WORLD_START = 0.62
+WORLD_START = 0.87

@@ -3,7 +3,7 @@ TITLE = "Epidemic"
 DESCRIPTION = "An SIR model: the ill infect their neighbours, then recover and are immune."
 
 local params = parameters {
-  { "infection", 0.06, min = 0, max = 1, step = 0.005, label = "Chance to catch it from each ill neighbour" },
+  { "infection", 0.08, min = 0, max = 1, step = 0.005, label = "Chance to catch it from each ill neighbour" },
   { "recovery", 0.12, min = 0, max = 1, step = 0.005, label = "Chance to recover" },
   { "waning", 0, min = 0, max = 0.1, step = 0.001, label = "Chance to lose immunity" },
   { "vaccinated", 0, min = 0, max = 1, label = "Share immune at the start", restart = true },

@@ -20,6 +20,7 @@ WORLD_SIZE = {96, 64}
 WORLD_TICK = 25
 
 local get, set = grids.get_current, grids.set_current
+local RUN = 8 -- cells that water can flow in a step
 local POURS = { [SAND_TAP] = SAND, [WATER_TAP] = WATER }
 
 -- Swaps the stuff at (x, y) with what is at (x + dx, y + dy), if that is lighter.
@@ -35,7 +36,11 @@ local function fall(x, y, stuff)
   if move(x, y, stuff, 0, -1) then return end
   local side = chance(0.5) and 1 or -1
   if get(x + side, y) ~= WALL and move(x, y, stuff, side, -1) then return end
-  if stuff == WATER then move(x, y, stuff, side, 0) end
+  if stuff ~= WATER then return end
+  -- Water runs on sideways, until it finds a place to fall.
+  local run = 0
+  while math.abs(run) < RUN and get(x + run + side, y) == AIR and get(x + run, y - 1) ~= AIR do run = run + side end
+  move(x, y, stuff, run, 0)
 end
 
 -- From the bottom up, so that nothing falls twice, and either way along a row, so that nothing drifts.
@@ -58,7 +63,7 @@ end
 -- Two taps over a funnel, and a roof below it.
 function WORLD_START(x, y, width, height)
   local across = math.abs(x - width // 2)
-  if y == height - 1 and math.abs(across - width // 4) <= 1 then return x < width // 2 and SAND_TAP or WATER_TAP end
-  if across > 2 and across < width // 3 and (y - height // 2 - across // 2) // 2 == 0 then return WALL end
+  if y == height - 1 and math.abs(across - width // 7) <= 1 then return x < width // 2 and SAND_TAP or WATER_TAP end
+  if across > 2 and across < width // 5 and (y - height // 2 - across) // 2 == 0 then return WALL end
   if across < width // 8 and (y - height // 3 + across // 2) // 2 == 0 then return WALL end
 end

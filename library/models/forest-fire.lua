@@ -3,8 +3,8 @@ TITLE = "Forest fire"
 DESCRIPTION = "Trees grow, lightning strikes, and fires of every size sweep the forest."
 
 local params = parameters {
-  { "growth", 0.004, min = 0, max = 0.05, step = 0.0005, label = "Chance that a tree grows" },
-  { "lightning", 0.000004, min = 0, max = 0.001, step = 0.000001, label = "Chance of lightning" },
+  { "growth", 0.008, min = 0, max = 0.05, step = 0.0005, label = "Chance that a tree grows" },
+  { "lightning", 0.00001, min = 0, max = 0.001, step = 0.000001, label = "Chance of lightning" },
 }
 
 local GROUND, TREE, FIRE = 0, 1, 2
@@ -21,8 +21,9 @@ function get_next_state(neighbors, state)
   return chance(params.lightning) and FIRE or TREE
 end
 
-WORLD_SIZE = {384, 240}
+WORLD_SIZE = {256, 160}
 
-function WORLD_START()
-  if chance(0.6) then return chance(0.0001) and FIRE or TREE end
+-- A dense forest, with a camp fire in the middle.
+function WORLD_START(x, y, width, height)
+  if chance(0.65) then return (x - width // 2) ^ 2 + (y - height // 2) ^ 2 < 9 and FIRE or TREE end
 end

@@ -1,14 +1,19 @@
 /** From a CA script to a `Rule`. */
 
-import { inFile } from "../core/errors.ts";
+import { describeAt, inFile } from "../core/errors.ts";
 import { MAX_NEIGHBORS, MAX_REACH } from "../core/limits.ts";
-import type { Behavior, Dice, Law, Offset } from "../rule/rule.ts";
+import { randomStream } from "../core/random.ts";
+import { CellDice, nextState } from "../rule/evaluate.ts";
+import type { Behavior, Dice, Offset, Rule } from "../rule/rule.ts";
 import { describeCase, MAX_CALLS, tabulate } from "../rule/tabulate.ts";
+import { findSetting } from "./hints.ts";
 import { BATCH_MILLISECONDS, CALL_MILLISECONDS, CELL_MILLISECONDS } from "./limits.ts";
 import type { Program } from "./program.ts";
 import { GLOBALS, type Reference } from "./sandbox.ts";
 import { isState, namingCase, returnedState } from "./state-function.ts";
 import { asInteger, asOneOf, asTable, FUNCTION, refuse, show, type Value } from "./values.ts";
+
+const PURITY_CHECKS = 32;
 
 /** Lua's y points up, and ours down. */
 export function asOffsets(name: string, value: Value): Offset[] {
@@ -23,14 +28,16 @@ export function asOffsets(name: string, value: Value): Offset[] {
 }
 
 /** `reload` gives a fresh program, to go on with after an error. */
-export function lawOf(program: Program, states: number, neighbors: number, reload: () => Program): Law {
+export function compileRule(program: Program, outline: Omit<Rule, "phases">, reload: () => Program): Rule {
+  const [states, neighbors] = [outline.states, outline.neighbors.length];
   program.field("get_next_state", (name, value) => value === FUNCTION || refuse(name, "a function", value));
   const symmetry = program.field("SYMMETRY", (name, value) =>
-    value === undefined ? undefined : asOneOf(name, value, ["permute"]),
+    typeof value === "string" ? asOneOf(name, value, ["permute"]) : undefined,
   );
   const transition = new Transition(program, states, reload);
   const cases = Math.min(MAX_CALLS, states ** (neighbors + 1));
-  return inFile(program.source.file, () => {
+  const { text, file } = program.source;
+  const law = inFile(file, () => {
     // Tabulating may take long, so a function that always hangs is better caught first.
     transition.within(CALL_MILLISECONDS, () => transition.next(new Array(neighbors).fill(0), 0, new ProbeDice()));
     return transition.within(2 * CALL_MILLISECONDS + CELL_MILLISECONDS * cases, () =>
@@ -41,10 +48,31 @@ export function lawOf(program: Program, states: number, neighbors: number, reloa
         next: transition.next,
         wholeTable: states > 1 ? () => transition.wholeTable(neighbors) : undefined,
         guard: (work) => transition.within(BATCH_MILLISECONDS, work),
-        warn: program.warn,
+        warn: (message) => program.warn?.(describeAt(message, { file })),
       }),
     );
   });
+  const rule = { ...outline, phases: [law] };
+  const change = transition.within(BATCH_MILLISECONDS, () => findChangeOfMind(rule, transition.next));
+  if (change) {
+    const reason =
+      `get_next_state gave different results ${change}\n` +
+      "  Its results are stored, so it must use only its arguments; to keep variables between steps, write a GRID script";
+    program.warn?.(describeAt(reason, { file, line: findSetting(text, "get_next_state")?.line }));
+  }
+  return rule;
+}
+
+/** Asks the function again about some cases, and describes one where it no longer agrees with the rule. */
+function findChangeOfMind(rule: Rule, next: Behavior): string | undefined {
+  const [random, dice] = [randomStream(2), new CellDice()];
+  const anyState = (): number => Math.floor(random() * rule.states);
+  for (let i = 0; i < Math.min(PURITY_CHECKS, 2 ** 16 / rule.neighbors.length); i++) {
+    const [neighbors, state] = [rule.neighbors.map(anyState), anyState()];
+    const stored = nextState(rule, rule.phases[0], neighbors, state, dice.moveTo(0, i, 0));
+    if (next(neighbors, state, dice.moveTo(0, i, 0)) !== stored) return describeCase(neighbors, state);
+  }
+  return undefined;
 }
 
 /** Notices that dice are used. Its answers are possible ones, and vary so that a loop around them ends. */
@@ -114,7 +142,7 @@ class Transition {
   wholeTable(count: number): Uint8Array | undefined {
     const [states, dice] = [this.#states, new ProbeDice()];
     const { lua, standard } = this.#program;
-    const [nextStates, reached] = [lua.refer(standard, "next_states"), lua.refer(standard, "reached")];
+    const [settle, nextStates, reached] = ["settle", "next_states", "reached"].map((name) => lua.refer(standard, name));
     const table = new Uint8Array(states ** (count + 1));
     const [neighbors, results] = [new Array<number>(count).fill(0), new Float64Array(states)];
     let index = 0;
@@ -129,6 +157,8 @@ class Transition {
       return index < table.length;
     };
     try {
+      this.#program.dice = dice;
+      for (let state = 0; state < states; state++) lua.call(settle, state);
       lua.repeat(CALL_MILLISECONDS, fillRow);
     } catch (error) {
       if (!this.#neighbors) [this.#neighbors, this.#state] = [neighbors, lua.first(reached)];
@@ -146,9 +176,9 @@ class Transition {
     const { lua } = this.#program;
     const value = lua.stack.read(1);
     const fraction = typeof value === "number" && !Number.isInteger(value);
-    const why = fraction
-      ? "a state is a whole number; to divide and round down, use //"
-      : `STATES_NUM is ${this.#states}, so states are 0 to ${this.#states - 1}`;
+    let why = `STATES_NUM is ${this.#states}, so states are 0 to ${this.#states - 1}`;
+    if (fraction) why = "a state is a whole number; to divide and round down, use //";
+    if (value === true) why = "a state is a number; write: return condition and 1 or 0";
     const again = (): number => Number(this.#answers.shift() ?? this.#dice.random());
     this.#program.dice = { chance: () => again() > 0.5, random: again };
     const line = lua.lastLineOf(() => lua.call(this.#function, neighbors, state));

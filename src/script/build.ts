@@ -1,30 +1,47 @@
 /** Runs a script's top level, and reads what it declares. */
 
-import { checkInteger, type Warn } from "../core/errors.ts";
+import { checkInteger } from "../core/errors.ts";
 import type { Size } from "../core/geometry.ts";
-import { MAX_SEED, MAX_STATES, MAX_WORLD_SIDE } from "../core/limits.ts";
+import { MAX_SEED, MAX_STATES } from "../core/limits.ts";
 import type { Color } from "../core/palette.ts";
 import { EDGES } from "../core/topology.ts";
 import type { Rule } from "../rule/rule.ts";
-import { asOffsets, lawOf } from "./automaton.ts";
-import { Board, DEFAULT_GRID_SIZE } from "./board.ts";
+import { asOffsets, compileRule } from "./automaton.ts";
+import { Board } from "./board.ts";
 import { GridProgram } from "./grid-program.ts";
 import { MAX_TEXT_LENGTH } from "./limits.ts";
 import { checkParams } from "./parameters.ts";
 import type { Program, Source } from "./program.ts";
 import { readStart } from "./start.ts";
 import type { GridScript, Script, ScriptBase, ScriptOptions } from "./types.ts";
-import { asBoolean, asColor, asInteger, asOneOf, asTable, asText, FUNCTION, refuse, type Value } from "./values.ts";
+import {
+  asBoolean,
+  asColor,
+  asInteger,
+  asNumber,
+  asOneOf,
+  asSize,
+  asTable,
+  asText,
+  FUNCTION,
+  refuse,
+  type Value,
+} from "./values.ts";
 
 type Tags = Pick<ScriptBase, "stateNames" | "colors">;
 
 export function buildScript(text: string, options: ScriptOptions): Script {
   const { file, params = {}, seed = 0, warn } = options;
   const source: Source = { text, file, params, seed: checkInteger("the seed", seed, 0, MAX_SEED) };
-  // A GRID script may use `grids` at its top level, before its type is known, so every script gets a spare board.
-  const open = (listener?: Warn): GridProgram => new GridProgram(source, new Board(DEFAULT_GRID_SIZE), listener).load();
-  const program = open(warn);
+  // A GRID script may use `grids` at its top level, before its type is known.
+  const program = new GridProgram(source, undefined, warn).load();
   const type = program.field("SCRIPT_TYPE", (name, value) => asOneOf(name, value, ["CA", "GRID"]));
+  program.isRule = type === "CA";
+  const open = (size?: Size): Program => {
+    const fresh = new GridProgram(source, size && type === "GRID" ? new Board(size) : undefined).load();
+    fresh.isRule = program.isRule;
+    return fresh;
+  };
   const tags = program.field("TAGS", asTags);
   const states =
     type === "CA"
@@ -57,8 +74,8 @@ function ruleOf(
 ): Rule {
   const neighbors = program.field("NEIGHBORS_POS", asOffsets);
   const lattice = program.optional("LATTICE", (name, value) => asOneOf(name, value, ["square", "hexagonal"]));
-  const law = lawOf(program, states, neighbors.length, reload);
-  return { name: file ?? title ?? "script", states, neighbors, lattice, stateNames, colors, phases: [law] };
+  const name = file ?? title ?? "script";
+  return compileRule(program, { name, states, neighbors, lattice, stateNames, colors }, reload);
 }
 
 function gridOf(program: GridProgram): Omit<GridScript, keyof ScriptBase> {
@@ -69,7 +86,7 @@ function gridOf(program: GridProgram): Omit<GridScript, keyof ScriptBase> {
     program.field("world_step", isFunction);
   return {
     type: "GRID",
-    tick: program.optional("WORLD_TICK", (name, value) => asInteger(name, value, 1, 60_000)),
+    tick: program.optional("WORLD_TICK", asTick),
     waits: program.optional("WORLD_WAITS", asBoolean) ?? false,
     alternative: program.optional("WORLD_ALTERNATIVE", (name, value) => {
       const [rule, label] = asTable(name, value, '{ "B3/S23", "Run under Life" }').items;
@@ -88,6 +105,11 @@ function gridOf(program: GridProgram): Omit<GridScript, keyof ScriptBase> {
   };
 }
 
+function asTick(name: string, value: Value): number {
+  const tick = asNumber(name, value);
+  return tick >= 1 && tick <= 60_000 ? tick : refuse(name, "from 1 to 60000 milliseconds", tick);
+}
+
 function asTags(name: string, value: Value): Tags {
   const [stateNames, colors]: [(string | undefined)[], (Color | undefined)[]] = [[], []];
   const tags = value === undefined ? [] : asTable(name, value, '{ {0, "Dead"}, {1, "Alive"} }').items;
@@ -99,12 +121,4 @@ function asTags(name: string, value: Value): Tags {
     colors[state] = asColor(`the colour of ${what}`, color);
   }
   return { stateNames: Array.from(stateNames), colors: Array.from(colors) };
-}
-
-function asSize(name: string, value: Value): Size {
-  const [width, height] = asTable(name, value, "{ 200, 100 }").items;
-  return {
-    width: asInteger(`the width of ${name}`, width, 1, MAX_WORLD_SIDE),
-    height: asInteger(`the height of ${name}`, height, 1, MAX_WORLD_SIDE),
-  };
 }

@@ -1,5 +1,6 @@
 import { CellwrightError, type Warn } from "../core/errors.ts";
-import type { Board } from "./board.ts";
+import type { Size } from "../core/geometry.ts";
+import { Board, DEFAULT_GRID_SIZE } from "./board.ts";
 import grid from "./grid.lua?raw";
 import {
   CALL_MILLISECONDS,
@@ -10,9 +11,9 @@ import {
   MAX_TEXT_LENGTH,
 } from "./limits.ts";
 import { Program, type Source } from "./program.ts";
-import type { Reference } from "./sandbox.ts";
-import type { Native, Plain } from "./stack.ts";
-import { asBoolean, asColor, asInteger, asNumber, asText, refuse } from "./values.ts";
+import { GLOBALS, type Reference } from "./sandbox.ts";
+import type { Plain } from "./stack.ts";
+import { asBoolean, asColor, asInteger, asNumber, asSize, asText, refuse, Table } from "./values.ts";
 
 const KEY = /^(left|right|up|down|space|enter|[a-z0-9])$/;
 /** So many uses of `grids` for each cell count as progress in one call. Past that, it may be going in circles. */
@@ -20,25 +21,31 @@ const VISITS_PER_CELL = 16;
 /** A big world doubles the patience, for scripts that work in tables of their own. */
 const BIG_WORLD = 2 ** 20;
 
+type BoardNative = (board: Board) => Plain;
 type Entry = "setup" | "step" | "press" | "click";
 
 /** A program with `grids` and `game`, which act on a board. Here y is flipped. */
 export class GridProgram extends Program {
   /** The most that one call may take, however busy it is. */
   readonly allowance: number;
-  readonly #board: Board;
+  /** Set for a CA script, whose function has no grid to look at. */
+  isRule = false;
+  #board: Board | undefined;
   readonly #host: Reference;
   readonly #entries: Record<Entry, Reference>;
   #visitsLeft = 0;
 
-  constructor(source: Source, board: Board, warn?: Warn) {
+  /** Without a board, the script is only being read. If its top level needs one, it gets a spare. */
+  constructor(source: Source, board?: Board, warn?: Warn) {
     super(source, warn);
     const { lua } = this;
-    const cells = board.width * board.height;
+    const cells = board?.current.length ?? 0;
     lua.patience = CALL_MILLISECONDS * (1 + Math.min(1, cells / BIG_WORLD));
     this.allowance = lua.patience + CELL_MILLISECONDS * cells;
     this.#board = board;
-    this.#host = lua.install(grid, { ...this.#gridNatives(), ...this.#gameNatives() });
+    const natives = Object.entries({ ...this.#gridNatives(), ...this.#gameNatives() });
+    const onBoard = natives.map(([name, native]) => [name, () => native(this.#needBoard())]);
+    this.#host = lua.install(grid, Object.fromEntries(onBoard));
     const entry = (name: Entry): Reference => lua.refer(this.#host, name);
     this.#entries = { setup: entry("setup"), step: entry("step"), press: entry("press"), click: entry("click") };
   }
@@ -50,22 +57,32 @@ export class GridProgram extends Program {
 
   /** To be called within the `allowance`. */
   call(entry: Entry, ...args: Plain[]): void {
-    this.#visitsLeft = VISITS_PER_CELL * this.#board.current.length;
+    this.#visitsLeft = VISITS_PER_CELL * this.#needBoard().current.length;
     this.lua.call(this.#entries[entry], ...args);
   }
 
-  #gridNatives(): Record<string, Native> {
+  #needBoard(): Board {
+    if (this.isRule) throw new CellwrightError('grids and game are only for scripts whose SCRIPT_TYPE is "GRID"');
+    this.#board ??= new Board(this.#spareSize());
+    return this.#board;
+  }
+
+  #spareSize(): Size {
+    const declared = this.lua.get(GLOBALS, "WORLD_SIZE");
+    return declared instanceof Table ? asSize("WORLD_SIZE", declared) : DEFAULT_GRID_SIZE;
+  }
+
+  #gridNatives(): Record<string, BoardNative> {
     const { lua } = this;
     const { stack } = lua;
-    const board = this.#board;
-    const { width, height } = board;
-    const get = (cells: Uint8Array): number => {
+    const get = ({ width, height }: Board, cells: Uint8Array): number => {
       const x = stack.integer(1, "x");
       const y = height - 1 - stack.integer(2, "y");
       if (this.#visitsLeft-- > 0) lua.progress++;
       return x >= 0 && x < width && y >= 0 && y < height ? cells[y * width + x] : -1;
     };
-    const set = (cells: Uint8Array): undefined => {
+    const set = (board: Board, cells: Uint8Array): undefined => {
+      const { width, height } = board;
       const x = stack.integer(1, "x");
       const y = height - 1 - stack.integer(2, "y");
       const state = stack.integer(3, "a state");
@@ -75,14 +92,14 @@ export class GridProgram extends Program {
       board.set(cells, x, y, state);
     };
     return {
-      get_current: () => get(board.current),
-      get_future: () => get(board.future),
-      set_current: () => set(board.current),
-      set_future: () => set(board.future),
-      get_width: () => width,
-      get_height: () => height,
-      swap: () => void board.swap(),
-      set_text: () => {
+      get_current: (board) => get(board, board.current),
+      get_future: (board) => get(board, board.future),
+      set_current: (board) => set(board, board.current),
+      set_future: (board) => set(board, board.future),
+      get_width: (board) => board.width,
+      get_height: (board) => board.height,
+      swap: (board) => void board.swap(),
+      set_text: (board) => {
         const number = stack.number(1);
         const sheet = board.sheets[number];
         const [x, y] = [stack.integer(2, "x"), sheet.height - 1 - stack.integer(3, "y")];
@@ -94,25 +111,24 @@ export class GridProgram extends Program {
     };
   }
 
-  #gameNatives(): Record<string, Native> {
+  #gameNatives(): Record<string, BoardNative> {
     const { stack } = this.lua;
-    const board = this.#board;
     const message = (what: string): string => asText(what, stack.read(1) ?? "", MAX_TEXT_LENGTH);
     return {
-      status: () => void board.show({ status: message("the status") }),
-      score: () => void board.show({ score: asNumber("the score", stack.read(1)) }),
-      lock: () => void board.show({ locked: asBoolean("the argument of game.lock", stack.read(1) ?? true) }),
-      finish: () => void board.show({ ending: board.shown.ending ?? message("the message") }),
-      finished: () => board.shown.ending !== undefined,
-      clickable: () => void board.show({ clickable: true }),
-      key: () => {
+      status: (board) => void board.show({ status: message("the status") }),
+      score: (board) => void board.show({ score: asNumber("the score", stack.read(1)) }),
+      lock: (board) => void board.show({ locked: asBoolean("the argument of game.lock", stack.read(1) ?? true) }),
+      finish: (board) => void board.show({ ending: board.shown.ending ?? message("the message") }),
+      finished: (board) => board.shown.ending !== undefined,
+      clickable: (board) => void board.show({ clickable: true }),
+      key: (board) => {
         const key = stack.read(1);
         if (typeof key !== "string" || !KEY.test(key))
           refuse("a key", "left, right, up, down, space, enter, a lower-case letter or a digit", key);
         const label = asText("a key's label", stack.read(2));
         board.show({ keys: [...board.shown.keys.filter((other) => other.key !== key), { key, label }] });
       },
-      panel: () => {
+      panel: (board) => {
         if (board.sheets.length > MAX_PANELS)
           throw new CellwrightError(`a script can have at most ${MAX_PANELS} panels`);
         const title = asText("a panel's title", stack.read(1));

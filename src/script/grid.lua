@@ -30,6 +30,7 @@ function game.panel(title, width, height)
 end
 
 function game.on_key(key, label, handler)
+  if type(label) == "function" then error('game.on_key needs a key, a label and a function, as in ("left", "Left", move)', 0) end
   check_handler(handler)
   host.key(key, label)
   keys[key], host.listens = handler, true
@@ -41,8 +42,9 @@ function game.on_click(handler)
 end
 
 function game.every(interval, handler)
-  if type(rawget(globals, "WORLD_TICK")) ~= "number" then
-    error("timers need WORLD_TICK, the milliseconds that a step takes; set it first", 0)
+  local tick = rawget(globals, "WORLD_TICK")
+  if type(tick) ~= "number" or tick < 1 then
+    error("timers need WORLD_TICK, the milliseconds that a step takes; first set it, as in WORLD_TICK = 20", 0)
   end
   local timer = { interval = check_interval(interval) }
   local entry = { timer = timer, handler = check_handler(handler), last = now }

@@ -39,7 +39,11 @@ const LONG_JUMP = Symbol("longjmp");
 const lua = new WebAssembly.Module(decodeDataUrl(binary));
 
 function decodeDataUrl(url: string): Uint8Array<ArrayBuffer> {
-  const text = atob(url.slice(url.indexOf(",") + 1));
+  const base64 = url.slice(url.indexOf(",") + 1);
+  // Where there is a Buffer, it is ten times quicker.
+  const { Buffer } = globalThis as { Buffer?: { from(text: string, encoding: "base64"): Uint8Array<ArrayBuffer> } };
+  if (Buffer) return Buffer.from(base64, "base64");
+  const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   return bytes;

@@ -3,6 +3,7 @@ import { hash, randomStream, threshold } from "../core/random.ts";
 import type { Params } from "../core/scene.ts";
 import { moore, vonNeumann } from "../rule/neighborhood.ts";
 import type { Dice } from "../rule/rule.ts";
+import { findSetting, missingHint, unsetWarning } from "./hints.ts";
 import { MAX_PARAMETERS, MAX_PRINTED_LINES, MAX_TEXT_LENGTH } from "./limits.ts";
 import { checkParams, readParameter, valueIn } from "./parameters.ts";
 import { GLOBALS, type Reference, Sandbox } from "./sandbox.ts";
@@ -21,10 +22,19 @@ export interface Source {
 
 /** Keeps a script's random numbers apart from the soup that has the same seed. */
 const SCRIPT_STREAM = 0x4c7561;
+const MAX_UNSET_WARNINGS = 20;
 
 function streamDice(...seeds: number[]): Dice {
   const random = randomStream(hash(SCRIPT_STREAM, ...seeds));
   return { random, chance: (probability) => random() * 2 ** 32 < threshold(probability) };
+}
+
+/** Without the invisible marks and odd spaces that editors and web pages add, or a first line for the shell. */
+function asTyped(text: string): string {
+  return text
+    .replace(/[\ufeff\u200b\u200e\u200f\u2060]/g, "")
+    .replace(/[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g, " ")
+    .replace(/^#!.*/, "");
 }
 
 /** A script in a sandbox of its own, with the functions that both types of script have. */
@@ -39,13 +49,17 @@ export class Program {
   /** Receives warnings, and what the script prints. */
   warn: Warn | undefined;
   readonly #params: Reference;
+  /** The script's own dice. A rule's function gets each cell's instead, which no script can seed. */
+  #stream: Dice;
   #printed = 0;
+  #unset = 0;
   #loaded = false;
 
   constructor(source: Source, warn?: Warn) {
     this.source = source;
     this.warn = warn;
-    this.dice = streamDice(source.seed);
+    this.#stream = streamDice(source.seed);
+    this.dice = this.#stream;
     this.lua = new Sandbox(source.file);
     this.standard = this.lua.install(standard, this.#natives());
     this.#params = this.lua.refer(this.standard, "params");
@@ -54,8 +68,7 @@ export class Program {
   /** Runs the script's top level. */
   load(): this {
     const { text, file, params } = this.source;
-    // Editors add byte-order marks, and web pages no-break spaces.
-    this.lua.runScript(text.replace(/^\ufeff?(#!.*)?/, "").replaceAll("\u00a0", " "));
+    this.lua.runScript(asTyped(text));
     this.#loaded = true;
     inFile(file, () => checkParams(this.parameters, params));
     return this;
@@ -68,13 +81,15 @@ export class Program {
   /** Reads a global through `check`, whose errors get the line that sets it. */
   field<T>(name: string, check: (name: string, value: Value) => T): T {
     const { text, file } = this.source;
+    let missing = false;
     try {
-      return check(name, this.lua.get(GLOBALS, name));
+      const value = this.lua.get(GLOBALS, name);
+      missing = value === undefined;
+      return check(name, value);
     } catch (error) {
       if (!(error instanceof CellwrightError)) throw error;
-      const found = new RegExp(`^[ \\t]*(local +)?(function +${name}\\b|${name} *=)`, "m").exec(text);
-      const line = found ? text.slice(0, found.index).split(/\r\n?|\n/).length : undefined;
-      throw new CellwrightError(error.reason + (found?.[1] ? "; it must not be local" : ""), { file, line });
+      const hint = missing ? missingHint(text, name) : "";
+      throw new CellwrightError(error.reason + hint, { file, line: findSetting(text, name)?.line });
     }
   }
 
@@ -113,17 +128,27 @@ export class Program {
         return least + Math.floor(this.dice.random() * (most - least + 1));
       },
       randomseed: () => {
+        if (this.dice !== this.#stream) return;
         const number = stack.number(1) || 0;
-        this.dice = streamDice(this.source.seed, Math.floor(number), Math.floor((number % 1) * 2 ** 32));
+        this.#stream = streamDice(this.source.seed, Math.floor(number), Math.floor((number % 1) * 2 ** 32));
+        this.dice = this.#stream;
       },
       print: () => {
         if (++this.#printed > MAX_PRINTED_LINES + 1) return;
         const text = this.#printed > MAX_PRINTED_LINES ? "further printed lines are left out" : stack.read(1);
         this.warn?.(describeAt(asText("what is printed", text, MAX_TEXT_LENGTH), { file: this.source.file }));
       },
+      unset: () => {
+        if (++this.#unset > MAX_UNSET_WARNINGS) return;
+        const { text, file } = this.source;
+        const warning = unsetWarning(text, asText("a name", stack.read(1)));
+        if (warning) this.warn?.(describeAt(warning, { file, line: this.lua.line }));
+      },
       parameters: () => {
         if (this.#loaded) throw new CellwrightError("parameters must be declared at the top level of the script");
-        const { items } = asTable("parameters", stack.read(1), '{ { "rate", 0.5, min = 0, max = 1 } }');
+        const example = '{ { "rate", 0.5, min = 0, max = 1 } }';
+        const { items, fields } = asTable("parameters", stack.read(1), example);
+        if (fields.size > 0) throw new CellwrightError(`parameters takes a list, such as ${example}`);
         for (const entry of items) this.#declare(readParameter(entry));
       },
     };

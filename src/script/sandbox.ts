@@ -9,6 +9,7 @@
 
 import { CellwrightError } from "../core/errors.ts";
 import { host } from "../core/host.ts";
+import { withHint } from "./hints.ts";
 import { instantiate, pointerTo } from "./interpreter.ts";
 import { CALL_MILLISECONDS, MAX_LUA_MEMORY, MAX_TEXT_LENGTH } from "./limits.ts";
 import { type Native, type Plain, REGISTRY, Stack } from "./stack.ts";
@@ -20,7 +21,8 @@ export const GLOBALS: Reference = 2n;
 
 /** The file's real name stays outside, since its length would move addresses, and with them the order of `pairs`. */
 const CHUNK = "=script";
-const PLACE_IN_MESSAGE = /^(?:script:(\d+): )+/;
+/** Lines of our own Lua code mean nothing to users. */
+const PLACE_IN_MESSAGE = /^(?:script:(\d+): |cellwright:\d+: )+/;
 const LIBRARIES = ["base", "coroutine", "math", "string", "table", "utf8"] as const;
 const [YIELDED, OUT_OF_MEMORY] = [1, 4];
 const [ON_LINE, ON_COUNT] = [4, 8];
@@ -61,6 +63,11 @@ export class Sandbox {
       c.lua_settop(main, 0);
     }
     c.lua_sethook(main, this.#hook, ON_COUNT, INSTRUCTIONS_PER_HOOK);
+  }
+
+  /** In a native function, the script's line that led to it. */
+  get line(): number | undefined {
+    return this.#lineIn(this.stack.thread);
   }
 
   /** Runs our own Lua code, giving it a table of native functions. It may add to that table, which is returned. */
@@ -199,7 +206,8 @@ export class Sandbox {
     }
     const message = typeof thrown === "string" ? thrown : `the script raised ${show(thrown)} as an error`;
     const [prefix = "", named] = PLACE_IN_MESSAGE.exec(message) ?? [];
-    return this.fail(cleanText(message.slice(prefix.length), MAX_TEXT_LENGTH), named ? Number(named) : line);
+    const reason = withHint(cleanText(message.slice(prefix.length), MAX_TEXT_LENGTH));
+    return this.fail(reason, named ? Number(named) : line);
   }
 
   #onHook(thread: number): void {

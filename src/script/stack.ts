@@ -1,7 +1,7 @@
 import { CellwrightError } from "../core/errors.ts";
 import { type CApi, pointerTo } from "./interpreter.ts";
 import { MAX_DECLARATION_SIZE } from "./limits.ts";
-import { FUNCTION, refuse, Table, type Value } from "./values.ts";
+import { FUNCTION, show, Table, type Value } from "./values.ts";
 
 /** A function that Lua can call. It reads its arguments from the stack, and returns one value or none. */
 export type Native = () => Plain;
@@ -10,12 +10,14 @@ export type Plain = undefined | boolean | number | string | readonly Plain[];
 const [NIL, BOOLEAN, NUMBER, STRING, TABLE] = [0, 1, 3, 4, 5];
 export const REGISTRY = -1_001_000;
 const MAX_DEPTH = 3;
-const SMALL_INTEGERS = Array.from({ length: 1024 }, (_, i) => BigInt(i));
+/**
+ * Small integers are nearly all the traffic, so they are read and pushed in Lua's memory, without the C API. These
+ * are offsets in 32-bit words: of a thread's top and current call, and of the parts of a slot on its stack.
+ */
+const [TOP, CALL] = [3, 5];
+const [HIGH, TAG, SLOT] = [1, 2, 4];
+const INTEGER_TAG = 3;
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
-
-function toInteger(value: number): bigint {
-  return value >= 0 && value < SMALL_INTEGERS.length ? SMALL_INTEGERS[value] : BigInt(value);
-}
 
 /** Moves values between JavaScript and Lua's stack. Tables are used raw, so that no code of a script runs. */
 export class Stack {
@@ -39,9 +41,7 @@ export class Stack {
   }
 
   wordAt(pointer: number): number {
-    // Growing the memory empties the views of it.
-    if (this.#words.length === 0) this.#words = new Int32Array(this.#c.memory.buffer);
-    return this.#words[pointer >> 2];
+    return this.#memory()[pointer >> 2];
   }
 
   textAt(pointer: number, length: number): string {
@@ -60,15 +60,17 @@ export class Stack {
   }
 
   push(value: Plain | Native): void {
-    const [c, thread] = [this.#c, this.thread];
+    const c = this.#c;
+    const thread = this.thread;
     if (typeof value === "number") {
-      if (Number.isInteger(value) && Math.abs(value) < 2 ** 63) c.lua_pushinteger(thread, toInteger(value));
+      if ((value | 0) === value) this.#pushSmall(value);
+      else if (Number.isInteger(value) && Math.abs(value) < 2 ** 63) c.lua_pushinteger(thread, BigInt(value));
       else c.lua_pushnumber(thread, value);
     } else if (typeof value === "object") {
       c.lua_createtable(thread, value.length, 0);
       for (let i = 0; i < value.length; i++) {
         this.push(value[i]);
-        c.lua_rawseti(thread, -2, toInteger(i + 1));
+        c.lua_rawseti(thread, -2, BigInt(i + 1));
       }
     } else if (typeof value === "boolean") c.lua_pushboolean(thread, Number(value));
     else if (typeof value === "string") this.withText(value, (at, length) => c.lua_pushlstring(thread, at, length));
@@ -99,6 +101,12 @@ export class Stack {
 
   /** The number at `index`, or that a string there spells; otherwise NaN. */
   number(index: number): number {
+    const words = this.#memory();
+    const thread = this.thread >> 2;
+    const top = words[thread + TOP] >> 2;
+    const slot = (index > 0 ? words[words[thread + CALL] >> 2] >> 2 : top) + index * SLOT;
+    if (slot < top && (words[slot + TAG] & 0xff) === INTEGER_TAG && words[slot + HIGH] === words[slot] >> 31)
+      return words[slot];
     const value = this.#c.lua_tonumberx(this.thread, index, this.scratch);
     return value !== 0 || this.wordAt(this.scratch) !== 0 ? value : Number.NaN;
   }
@@ -107,13 +115,31 @@ export class Stack {
   integer(index: number, what: string): number {
     const value = this.number(index);
     if (Number.isInteger(value)) return value;
-    if (!Number.isFinite(value)) return refuse(what, "a whole number", this.read(index));
-    throw new CellwrightError(`${what} must be a whole number, not ${value}; to divide and round down, use //`);
+    const given = this.read(index);
+    const hint = Number.isFinite(value) ? "; to divide and round down, use //" : "";
+    const colon = given instanceof Table ? "; call the function with a dot, not a colon" : "";
+    throw new CellwrightError(`${what} must be a whole number, not ${show(given)}${hint}${colon}`);
   }
 
   read(index: number): Value {
     this.#budget = MAX_DECLARATION_SIZE;
     return this.#read(index, 0);
+  }
+
+  #memory(): Int32Array {
+    // Growing the memory empties the views of it.
+    if (this.#words.length === 0) this.#words = new Int32Array(this.#c.memory.buffer);
+    return this.#words;
+  }
+
+  #pushSmall(value: number): void {
+    const words = this.#memory();
+    const top = (this.thread >> 2) + TOP;
+    const slot = words[top] >> 2;
+    words[slot] = value;
+    words[slot + HIGH] = value >> 31;
+    words[slot + TAG] = (words[slot + TAG] & ~0xff) | INTEGER_TAG;
+    words[top] += 4 * SLOT;
   }
 
   #read(index: number, depth: number): Value {
@@ -133,7 +159,7 @@ export class Stack {
     const [c, thread, table] = [this.#c, this.thread, new Table()];
     const length = Number(c.lua_rawlen(thread, index));
     for (let i = 1; i <= length; i++) {
-      c.lua_rawgeti(thread, index, toInteger(i));
+      c.lua_rawgeti(thread, index, BigInt(i));
       table.items.push(this.#read(-1, depth + 1));
       this.pop();
     }

@@ -3,7 +3,17 @@ local host = ...
 local error, load, rawget, select, setmetatable, tostring, type = error, load, rawget, select, setmetatable, tostring, type
 local abs, atan, exp, floor, log, concat = math.abs, math.atan, math.exp, math.floor, math.log, table.concat
 
+-- Rules make many short-lived tables beside few others, so frequent collections would mostly find nothing.
+collectgarbage("setpause", 400)
 dofile, loadfile, collectgarbage, warn, string.dump = nil
+
+local unset = {}
+setmetatable(_G, { __index = function(_, name)
+  if type(name) == "string" and not unset[name] then
+    unset[name] = true
+    host.unset(name)
+  end
+end })
 
 function _G.load(chunk, name, _, ...) return load(chunk, name, "t", ...) end
 
@@ -22,28 +32,55 @@ function print(...)
   host.print(concat(parts, " "))
 end
 
--- Enough for math.randomseed(os.time()). Time stands still, so that a seed always gives the same run.
-os = { time = function() return 0 end, clock = function() return 0.0 end }
+-- Enough for math.randomseed(os.time()). Time passes only by being read, so that a seed always gives the same run.
+local readings = 0
+local function time()
+  readings = readings + 1
+  return readings
+end
+os = { time = time, clock = function() return time() / 1000 end }
 
 chance, math.random, math.randomseed = host.chance, host.random, host.randomseed
 moore, von_neumann = host.moore, host.von_neumann
 
-host.params = {}
+host.params = setmetatable({}, {
+  __index = function(_, name) error("there is no parameter " .. tostring(name), 0) end,
+})
 function parameters(list)
   host.parameters(list)
   return host.params
 end
 
 -- Tabulating is quicker with one call for all the states of a cell. Each state gets its own table of neighbours.
-local reached, results, unpack, globals = { 0 }, {}, table.unpack, _G
+local reached, results, settled, unpack, pcall, globals = { 0 }, {}, {}, table.unpack, pcall, _G
 host.reached = reached
 function host.next_states(states, ...)
   local get_next_state = rawget(globals, "get_next_state")
   for state = 0, states - 1 do
     reached[1] = state
-    results[state + 1] = get_next_state({ ... }, state) or 0
+    results[state + 1] = settled[state] or get_next_state({ ... }, state) or 0
   end
   return unpack(results, 1, states)
+end
+
+-- Many states have one successor whatever is around them. If the function never looks at a stand-in for its
+-- neighbours, that one call settles the state. The raw functions are the only way to look without a metamethod.
+local looked, next, rawequal, rawlen, rawset = false, next, rawequal, rawlen, rawset
+local function look()
+  looked = true
+  error("the neighbors are not known yet", 0)
+end
+local stand_in = setmetatable({}, { __index = look, __newindex = look, __len = look, __pairs = look, __metatable = false })
+local function watched(object) return rawequal(object, stand_in) and look() or object end
+function _G.next(object, key) return next(watched(object), key) end
+function _G.rawget(object, key) return rawget(watched(object), key) end
+function _G.rawset(object, key, value) return rawset(watched(object), key, value) end
+function _G.rawlen(object) return rawlen(watched(object)) end
+
+function host.settle(state)
+  reached[1], looked = state, false
+  local ok, result = pcall(rawget(globals, "get_next_state"), stand_in, state)
+  if ok and not looked then settled[state] = result or 0 end
 end
 
 math.atan2 = atan

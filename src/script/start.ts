@@ -21,11 +21,11 @@ export function readStart(
   program: Program,
   soupStates: number,
   states: number,
-  reload: () => Program,
+  reload: (size: Size) => Program,
 ): Start | undefined {
   return program.optional("WORLD_START", (name: string, value: Value): Start => {
     const { source, warn } = program;
-    if (value === FUNCTION) return (size) => computed(reload(), size, states);
+    if (value === FUNCTION) return (size) => computed(reload(size), size, states);
     if (typeof value === "number" && value >= 0 && value <= 1) {
       return (size) => {
         const rect = { x: 0, y: 0, width: size.width, height: size.height };

@@ -1,6 +1,8 @@
 /** Lua's values as plain data, and checks on them. */
 
 import { CellwrightError } from "../core/errors.ts";
+import type { Size } from "../core/geometry.ts";
+import { MAX_WORLD_SIDE } from "../core/limits.ts";
 import { type Color, isColor } from "../core/palette.ts";
 import { MAX_NAME_LENGTH } from "./limits.ts";
 
@@ -60,6 +62,14 @@ export function asText(what: string, value: Value, most: number = MAX_NAME_LENGT
 
 export function asOneOf<const T extends string>(what: string, value: Value, choices: readonly T[]): T {
   return choices.find((choice) => choice === value) ?? refuse(what, choices.map(show).join(" or "), value);
+}
+
+export function asSize(name: string, value: Value): Size {
+  const [width, height] = asTable(name, value, "{ 200, 100 }").items;
+  return {
+    width: asInteger(`the width of ${name}`, width, 1, MAX_WORLD_SIDE),
+    height: asInteger(`the height of ${name}`, height, 1, MAX_WORLD_SIDE),
+  };
 }
 
 /** A colour, or none for nil. */

@@ -12,6 +12,12 @@ const cellsAfter = (script, generations, options) => {
   return draw(world, wholeOf(world));
 };
 
+async function warningsOf(body) {
+  const warnings = [];
+  await ruleScript(body, { warn: (warning) => warnings.push(warning) });
+  return warnings;
+}
+
 describe("rules", () => {
   test("y points up in offsets, and moore and von_neumann list theirs from the top left", async () => {
     const offsets = async (list) => (await ruleScript(`NEIGHBORS_POS = ${list} ${KEEP}`)).rule.neighbors.join(" ");
@@ -24,6 +30,19 @@ describe("rules", () => {
     const median = next("table.insert(n, state) table.sort(n) return n[2]");
     const script = await ruleScript(`${symmetry} ${median}`);
     expect(cellsAfter(script, 1, { size: { width: 6, height: 1 }, pattern: picture("2.21.1") })).toBe("o2oooo");
+  });
+
+  test.each([
+    "rawget(n, 1)",
+    "select(2, next(n))",
+    "rawlen(n) == 2 and n[1]",
+    "select(2, pcall(function() return n[1] end))",
+    "select(2, pcall(table.unpack, n))",
+    "setmetatable(n, nil)[1]",
+    "(function() for _, first in pairs(n) do return first end end)()",
+  ])("a state is not taken to ignore its neighbours when it reads them by %s", async (reading) => {
+    const script = await ruleScript(next(`return tonumber((${reading}))`));
+    expect(cellsAfter(script, 1, { size: { width: 5, height: 1 }, pattern: picture("2o.2.") })).toBe(".2o.2");
   });
 
   test("nothing, nil and false mean 0, and whole floats and numerals are states", async () => {
@@ -98,11 +117,49 @@ describe("bad scripts", () => {
     [next("return chance()"), "rule.lua:3: the p of chance(p) must be a number from 0 to 1, not nil"],
     [
       next("if n[2] == 1 and state == 2 then return n[3] + 1 end"),
-      "rule.lua:3: attempt to perform arithmetic on a nil value (field '?')\n  for state 2 with neighbors {0, 1}",
+      "rule.lua:3: attempt to perform arithmetic on a nil value (field 'integer index'); a list's first item is [1], and its last is [#list]\n  for state 2 with neighbors {0, 1}",
     ],
     [next("while state == 1 and n[1] == 2 do end"), /rule.lua:3: the script ran too long.*\n.*state 1 with.*\{2, 0\}/],
   ])("%j is refused with place and cause", async (body, message) => {
     await expect(ruleScript(body)).rejects.toThrow(message);
+  });
+
+  test.each([
+    ["if state != 1 then end", "Lua writes != as ~="],
+    ["if state and n && true then end", "Lua writes && as and"],
+    ["state += 1", "Lua has no +="],
+    ["if state = 1 then end", "to compare, use =="],
+    ["// a comment", "comments start with --"],
+    ["return “1”", "curly quote"],
+    ["return 1 + n[0]", "a list's first item is [1]"],
+    ["io.write(state)", "scripts have no files"],
+    ["return state == 0", "return condition and 1 or 0"],
+    ["return grids.get_current(0, 0)", 'only for scripts whose SCRIPT_TYPE is "GRID"'],
+    ["local _ = math.pow(nil, 2)", /^attempt to perform arithmetic/],
+  ])("the slip %j gets its line and a hint", async (body, hint) => {
+    const error = await ruleScript(next(body)).catch((thrown) => thrown);
+    expect(error.place).toEqual({ file: "rule.lua", line: 3 });
+    expect(error.reason).toMatch(hint);
+  });
+
+  test("a misspelt field or parameter is pointed out", async () => {
+    await expect(ruleScript("function get_next_sate() end")).rejects.toThrow("the script spells it get_next_sate");
+    await expect(ruleScript("parameters { rate = 0.5 }")).rejects.toThrow("rule.lua:2: parameters takes a list");
+    await expect(ruleScript('x = parameters { {"on", true} }.of')).rejects.toThrow("2: there is no parameter of");
+  });
+
+  test.each([
+    ["a name that is never set", next("return ALIVE"), /^rule.lua:3: ALIVE is never set/],
+    ["a local declared too late", `${next("return ON")} local ON = 1`, /^rule.lua:3: ON is nil here.* line 4$/],
+    ["a counter", next("calls = (calls or 0) + 1 return calls // 5 % 3"), /^rule.lua:2: .* different results for/],
+    ["seeding in the rule", next("math.randomseed(1) return math.random(2)"), /^rule.lua: the rule calls math.random/],
+  ])("%s gets one warning", async (_, body, warning) => {
+    expect(await warningsOf(body)).toEqual([expect.stringMatching(warning)]);
+  });
+
+  test("global scratch variables, caches and coins get no warning", async () => {
+    const body = "cache = cache or {} sum = n[1] + n[2] cache[sum] = cache[sum] or sum % 3";
+    expect(await warningsOf(next(`${body} return chance(0.5) and cache[sum] or state`))).toEqual([]);
   });
 
   test("an empty or oversized file is refused", async () => {
@@ -130,7 +187,7 @@ describe("looks", () => {
 
   test("an Aton script that uses our names for its own ends still loads", async () => {
     const warnings = [];
-    const text = `WORLD_SIZE = 100 game, chance, parameters = 1, 2, 3 ${KEEP}`;
+    const text = `WORLD_SIZE = 100 SYMMETRY = 4 game, chance, parameters = 1, 2, 3 ${KEEP}`;
     expect((await ruleScript(text, { warn: (warning) => warnings.push(warning) })).size).toBeUndefined();
     expect(warnings).toEqual([expect.stringMatching(/^rule.lua:2: WORLD_SIZE must be .* it is ignored$/)]);
   });

@@ -34,6 +34,21 @@ describe("Aton's grids", () => {
     expect(cellsOf(await start("WORLD_START = 1", { pattern: picture("9") }))).toBe("9.. ...");
   });
 
+  test("the top level sees the declared size, and a start the real one", async () => {
+    const body = `WORLD_SIZE = {100, 2} assert(grids.get_width() ~= 64)
+      function WORLD_START(x) return x == grids.get_width() - 1 and 1 or 0 end`;
+    expect(cellsOf(await start(body))).toBe("..o ..o");
+  });
+
+  test("coordinates may be negative, huge, whole floats or numerals", async () => {
+    const world = await start(
+      `local get = grids.get_current function world_setup()
+      game.status(table.concat({ get(-1, 0), get(1 << 32, 1), get(-(1 << 32), 1), get(0.0, 2 / 2), get("0", 1) }, " ")) end`,
+      { pattern: picture("7") },
+    );
+    expect(world.display.status).toBe("-1 -1 -1 7 7");
+  });
+
   test("what cannot be run is refused", async () => {
     const script = await gridScript("");
     await expect(loadScript('SCRIPT_TYPE = "GRID"')).rejects.toThrow("world_step must be a function, not nil");
@@ -51,6 +66,12 @@ describe("the additions for games", () => {
       b = game.every(5, function() log = log .. "b" if #log > 5 then b.stop() end end)`);
     world.step(7);
     expect(world.display.status).toBe(".bb.bab....a.");
+  });
+
+  test("a step may take a fraction of milliseconds", async () => {
+    const world = await start("WORLD_TICK = 1000 / 60 n = 0 game.every(100, function() n = n + 1 game.score(n) end)");
+    world.step(61);
+    expect(world.display.score).toBe(10);
   });
 
   test("keys and clicks reach their handlers, and others are ignored", async () => {
@@ -105,6 +126,8 @@ describe("errors", () => {
     ],
     ["grids.set_future(0, 0, 256)", "a state must be from 0 to 255, not 256"],
     ["grids.set_current(0, nil, 1)", "y must be a whole number, not nil"],
+    ["grids:set_current(0, 0, 1)", "x must be a whole number, not a table; call the function with a dot"],
+    ['game.on_key("a", print)', "game.on_key needs a key, a label and a function"],
     ['grids.set_text(0, 0, "a", "red;")', "the colour must be a colour such as"],
     ['game.on_key("F13", "Odd", print)', "a key must be left, right"],
     ["game.every(10, print)", "timers need WORLD_TICK"],

@@ -53,7 +53,7 @@ describe("known results", () => {
     const size = { width: 24, height: 26 };
     const crossings = (p) =>
       Array.from({ length: 40 }, (_, seed) => {
-        const world = worldOf(script.with({ seed, params: { p } }), { size });
+        const world = worldOf(script.with({ seed, params: { p } }), { size, rule: script.rule });
         world.step(150);
         return world.counts[5] > 0n;
       }).filter(Boolean).length;

@@ -30,7 +30,7 @@ describe("what a script can reach", () => {
 
   test("scripts share nothing", async () => {
     await gridScript("string.rep = nil; leak = 1");
-    expect(await printed('print(("a"):rep(2), leak)')).toBe("aa nil");
+    expect(await printed('print(("a"):rep(2), rawget(_G, "leak"))')).toBe("aa nil");
   });
 
   test("printing is bounded, and cannot reach the terminal's controls", async () => {
@@ -78,7 +78,9 @@ describe("runaway scripts", () => {
   });
 
   test("a declaration that holds itself many times over is refused", async () => {
-    await expect(gridScript("TAGS = {} for i = 1, 9999 do TAGS[i] = TAGS end")).rejects.toThrow("too large");
+    await expect(gridScript('TAGS = { ("x"):rep(9999) } for i = 2, 99 do TAGS[i] = TAGS end')).rejects.toThrow(
+      "too large",
+    );
   });
 });
 
@@ -99,6 +101,11 @@ describe("repeatability", () => {
     expect(other).not.toBe(first);
   });
 
+  test("the clock moves when it is read, so waiting for it ends and seeding from it again gives new numbers", async () => {
+    const code = "local function roll() math.randomseed(os.time()) return math.random() end";
+    expect(await printed(`${code} while os.clock() < 2 do end print(roll() == roll())`)).toBe("false");
+  });
+
   test("math.random covers its range, and no more", async () => {
     const code = "local seen = {} for i = 1, 200 do seen[math.random(-1, 1)] = 1 end";
     expect(await printed(`${code} print(seen[-2], seen[-1], seen[0], seen[1], seen[2])`)).toBe("nil 1 1 1 nil");
@@ -107,9 +114,9 @@ describe("repeatability", () => {
 });
 
 describe("text as it is saved and pasted", () => {
-  test("a byte-order mark, a #! line, no-break spaces and any line ends are taken, and lines still count", async () => {
+  test("a byte-order mark, a #! line, odd spaces and any line ends are taken, and lines still count", async () => {
     for (const end of ["\n", "\r\n", "\r"]) {
-      const text = ["\ufeff#!/usr/bin/lua", "\u00a0\u00a0x = 1", "error('here')"].join(end);
+      const text = ["\ufeff#!/usr/bin/lua", "\u00a0\u2003x\u200b = 1", "error('here')"].join(end);
       await expect(loadScript(text, { file: "a.lua" })).rejects.toThrow("a.lua:3: here");
     }
   });
