@@ -14,4 +14,4 @@ function get_next_state(neighbors, state)
 end
 
 WORLD_SIZE = {256, 160}
-WORLD_START = 0.87
+WORLD_START = 0.93

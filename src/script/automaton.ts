@@ -31,8 +31,10 @@ export function asOffsets(name: string, value: Value): Offset[] {
 export function compileRule(program: Program, outline: Omit<Rule, "phases">, reload: () => Program): Rule {
   const [states, neighbors] = [outline.states, outline.neighbors.length];
   program.field("get_next_state", (name, value) => value === FUNCTION || refuse(name, "a function", value));
-  const symmetry = program.field("SYMMETRY", (name, value) =>
-    typeof value === "string" ? asOneOf(name, value, ["permute"]) : undefined,
+  // An Aton script may keep a number of its own under this name.
+  const permute = program.field(
+    "SYMMETRY",
+    (name, value) => typeof value === "string" && asOneOf(name, value, ["permute"]) === "permute",
   );
   const transition = new Transition(program, states, reload);
   const cases = Math.min(MAX_CALLS, states ** (neighbors + 1));
@@ -44,7 +46,7 @@ export function compileRule(program: Program, outline: Omit<Rule, "phases">, rel
       tabulate({
         states,
         neighbors,
-        permute: symmetry === "permute",
+        permute,
         next: transition.next,
         wholeTable: states > 1 ? () => transition.wholeTable(neighbors) : undefined,
         guard: (work) => transition.within(BATCH_MILLISECONDS, work),
@@ -53,7 +55,7 @@ export function compileRule(program: Program, outline: Omit<Rule, "phases">, rel
     );
   });
   const rule = { ...outline, phases: [law] };
-  const change = transition.within(BATCH_MILLISECONDS, () => findChangeOfMind(rule, transition.next));
+  const change = transition.within(BATCH_MILLISECONDS, () => findChangeOfMind(rule, permute, transition.next));
   if (change) {
     const reason =
       `get_next_state gave different results ${change}\n` +
@@ -64,11 +66,13 @@ export function compileRule(program: Program, outline: Omit<Rule, "phases">, rel
 }
 
 /** Asks the function again about some cases, and describes one where it no longer agrees with the rule. */
-function findChangeOfMind(rule: Rule, next: Behavior): string | undefined {
+function findChangeOfMind(rule: Rule, permute: boolean, next: Behavior): string | undefined {
   const [random, dice] = [randomStream(2), new CellDice()];
   const anyState = (): number => Math.floor(random() * rule.states);
   for (let i = 0; i < Math.min(PURITY_CHECKS, 2 ** 16 / rule.neighbors.length); i++) {
     const [neighbors, state] = [rule.neighbors.map(anyState), anyState()];
+    // The order in which such a rule was tabulated decides the order of its coins.
+    if (permute) neighbors.sort((a, b) => a - b);
     const stored = nextState(rule, rule.phases[0], neighbors, state, dice.moveTo(0, i, 0));
     if (next(neighbors, state, dice.moveTo(0, i, 0)) !== stored) return describeCase(neighbors, state);
   }

@@ -162,6 +162,11 @@ describe("bad scripts", () => {
     expect(await warningsOf(next(`${body} return chance(0.5) and cache[sum] or state`))).toEqual([]);
   });
 
+  test("a rule of counts may toss its coins in the order of the neighbours", async () => {
+    const body = next("for _, other in ipairs(n) do if chance(0.1 + other * 0.4) then return 1 end end");
+    expect(await warningsOf(`NEIGHBORS_POS = von_neumann(1) SYMMETRY = "permute" ${body}`)).toEqual([]);
+  });
+
   test("an empty or oversized file is refused", async () => {
     await expect(loadScript("", { file: "a.lua" })).rejects.toThrow("a.lua: SCRIPT_TYPE must be");
     await expect(loadScript(" ".repeat(2 ** 22 + 1))).rejects.toThrow("too long");

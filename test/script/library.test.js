@@ -49,17 +49,19 @@ describe("known results", () => {
   });
 
   test("water gets through about half of the time at 0.5927, seldom below, and mostly above", async () => {
-    const script = await libraryScript("models/percolation");
-    const size = { width: 24, height: 26 };
-    const crossings = (p) =>
-      Array.from({ length: 40 }, (_, seed) => {
-        const world = worldOf(script.with({ seed, params: { p } }), { size, rule: script.rule });
-        world.step(150);
-        return world.counts[5] > 0n;
-      }).filter(Boolean).length;
-    expect(crossings(0.5)).toBeLessThan(7);
-    expect(Math.abs(crossings(0.5927) - 20)).toBeLessThan(8);
-    expect(crossings(0.69)).toBeGreaterThan(33);
+    // A hundred squares of 24 sites side by side, with rock between them.
+    const [squares, pitch, height] = [100, 25, 26];
+    const crossings = async (p) => {
+      const script = await libraryScript("models/percolation", { params: { p } });
+      const world = worldOf(script, { size: { width: squares * pitch, height } });
+      const walls = Array.from({ length: squares }, (_, i) => i * pitch);
+      for (const x of walls) world.write({ x, y: 0, width: 1, height }, new Uint8Array(height));
+      world.step(300);
+      return walls.filter((x) => world.get(x + 1, height - 1) === 5).length;
+    };
+    expect(await crossings(0.5)).toBeLessThan(15);
+    expect(Math.abs((await crossings(0.5927)) - 50)).toBeLessThan(13);
+    expect(await crossings(0.69)).toBeGreaterThan(85);
   });
 });
 

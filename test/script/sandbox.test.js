@@ -42,11 +42,15 @@ describe("what a script can reach", () => {
 });
 
 describe("runaway scripts", () => {
-  const stopped = (code) => () => {
+  function errorOf(code, patience) {
     const lua = new Sandbox("loop.lua");
-    lua.patience = 200;
-    lua.runScript(`local x = 0\n${code}`);
-  };
+    lua.patience = patience;
+    try {
+      return lua.runScript(`local x = 0\n${code}`);
+    } catch (error) {
+      return error;
+    }
+  }
 
   test.each([
     ["a plain loop", "while true do end"],
@@ -59,21 +63,21 @@ describe("runaway scripts", () => {
     ["pattern backtracking", 'string.find(("a"):rep(60), ("a*"):rep(40) .. "b")'],
     ["repeating nothing for ever", 'string.rep("", 1e15)'],
   ])("%s is stopped, with its line", (_, code) => {
-    expect(stopped(code)).toThrow("loop.lua:2: the script ran too long");
+    expect(errorOf(code, 200).message).toContain("loop.lua:2: the script ran too long");
   });
 
   test.each([
-    ['local t = {} for i = 1, 1e9 do t[i] = ("x"):rep(1 << 24) end', "needs over 256 MB of memory"],
+    ['local t = {} for i = 1, 1e9 do t[i] = ("x"):rep(4096):rep(4096) end', "needs over 256 MB of memory"],
     ['local s = ("x"):rep(1 << 30)', "needs over 256 MB of memory"],
     ["local function f() return 1 + f() end f()", "stack overflow"],
     ['local function f() string.gsub("x", ".", f) end f()', "stack overflow"],
     ["coroutine.yield()", "attempt to yield"],
     ["error({})", "the script raised a table as an error"],
-    ['error(("x"):rep(1 << 23))', "a very long message"],
-  ])("%s fails with its line", async (code, reason) => {
-    const error = await gridScript(code).catch((thrown) => thrown);
+    ['error(("x"):rep(4096):rep(2048))', "a very long message"],
+  ])("%s fails with its line", (code, reason) => {
+    const error = errorOf(code, 50_000);
     expect(error).toBeInstanceOf(CellwrightError);
-    expect(error.place).toEqual({ file: "grid.lua", line: 2 });
+    expect(error.place).toEqual({ file: "loop.lua", line: 2 });
     expect(error.reason).toContain(reason);
   });
 
