@@ -29,7 +29,9 @@ interface Fate {
   readonly vy: number;
   /** Holds every frame, if it moves along at that velocity. */
   readonly box: Box;
+  /** Of its separate objects, and of the whole. */
   apgcodes?: readonly string[];
+  apgcode?: string;
 }
 
 /** One or more objects that stay close, and repeat together. */
@@ -87,18 +89,21 @@ export class Separator {
 
   /** The apgcode of each separate object in a cluster. */
   objectsIn({ fate }: Cluster): readonly string[] {
-    fate.apgcodes ??= split(this.#rule, fate.orbit).map((orbit) => this.#apgcodeOf(orbit));
+    fate.apgcodes ??= split(this.#rule, fate.orbit).map((part) => this.#nameOf(part));
     return fate.apgcodes;
   }
 
   /** The apgcode of cells taken as one object, if they have this period. */
   nameWhole(cells: Cells, period: number): string | undefined {
     const orbit = findOrbit(this.#plane, cells, period);
-    return orbit?.frames.length === period ? this.#apgcodeOf(orbit) : undefined;
+    return orbit?.frames.length === period ? this.#nameOf(orbit) : undefined;
   }
 
-  #apgcodeOf(orbit: Orbit): string {
-    return apgcodeOf(orbit, this.#rule.phases.length, this.#symmetries);
+  /** Constellations are many, but their parts are nearly always the same few. */
+  #nameOf(orbit: Orbit): string {
+    const fate = this.#recognize(orbit.frames[0], orbit.frames.length) ?? fateOf(orbit);
+    fate.apgcode ??= apgcodeOf(orbit, this.#rule.phases.length, this.#symmetries);
+    return fate.apgcode;
   }
 
   #recognizeAll(groups: readonly Cells[], maxPeriod: number): Cluster[] | undefined {

@@ -13,7 +13,7 @@ import { SoupSearch } from "./soups.ts";
 export const CENSUS_GENERATIONS = 40_000;
 export const MAX_CENSUS_GENERATIONS = 10_000_000;
 export const MAX_SOUPS = 1e12;
-export const SOUPS_PER_JOB = 100;
+export const MAX_SOUPS_PER_JOB = 1000;
 export const MAX_UNSETTLED_SAMPLES = 10;
 
 export interface CensusOptions extends LabOptions {
@@ -81,7 +81,8 @@ function planFor(rule: Rule, seed: number, generations: number): Plan<Census> {
   const empty = (): Census => ({ soups: 0, objects: {}, samples: {}, unsettled: 0, unsettledSamples: [] });
   return {
     total: MAX_SOUPS,
-    runsPerJob: SOUPS_PER_JOB,
+    // The first jobs are small, so that even a short census of a slow rule uses every core and shows progress.
+    runsPerJob: (start) => Math.min(MAX_SOUPS_PER_JOB, 4 + Math.floor(2 * Math.sqrt(start))),
     nothing: empty(),
     merge,
     async run({ start, count }) {

@@ -31,11 +31,19 @@ export const COMMON_NAMES: Readonly<Record<string, string | undefined>> = {
   xs9_4aar: "hat",
   xs9_178ko: "trans-boat with tail",
   xs10_g8o652z01: "boat-tie",
+  xs10_32qr: "block on table",
+  xs10_35ako: "very long ship",
+  xs11_ggm952z1: "trans-loaf with tail",
   xs11_g8o652z11: "boat tie ship",
   xs12_g8o653z11: "ship-tie",
+  xs12_raar: "table on table",
+  xs14_6970796: "cis-mirrored bun",
+  xs14_j1u066z11: "block and dock",
   xs14_g88m952z121: "half-bakery",
   xs14_69bqic: "paperclip",
   xs14_g88b96z123: "big S",
+  xs15_354cgc453: "moose antlers",
+  xs16_j1u0696z11: "beehive and dock",
   xs16_g88m996z1221: "bipond",
   xp2_7: "blinker",
   xp2_7e: "toad",
@@ -47,6 +55,7 @@ export const COMMON_NAMES: Readonly<Record<string, string | undefined>> = {
   xp5_idiidiz01w1: "octagon 2",
   xp8_gk2gb3z11: "figure eight",
   xp8_g3jgz1ut: "blocker",
+  xp8_4b23021eaz57840c4d2: "Kok's galaxy",
   xp14_j9d0d9j: "tumbler",
   xp15_4r4z4r4: "pentadecathlon",
   xp30_w33z8kqrqk8zzzw33: "cis queen bee shuttle",
@@ -55,6 +64,7 @@ export const COMMON_NAMES: Readonly<Record<string, string | undefined>> = {
   xq4_6frc: "lightweight spaceship",
   xq4_27dee6: "middleweight spaceship",
   xq4_27deee6: "heavyweight spaceship",
+  xq10_o5995ozes88sezw33: "copperhead",
 };
 
 const MAX_OBJECTS_LISTED = 12;
@@ -79,10 +89,13 @@ export function describeIdentity(identity: Identity, rule?: Rule): string {
     const how = period === 1 ? "and then stays still" : `with period ${period}`;
     return `${when}, ${all.length > 0 ? `into ${all.slice(0, MAX_OBJECTS_LISTED).join(", ")}${rest}` : how}`;
   }
-  if ("generations" in identity) {
-    if (identity.kind === "undecided") return `Undecided after ${inWords(identity.generations)}`;
-    return identity.generations === 0 ? "Empty" : `Dies out after ${inWords(identity.generations)}`;
+  if (identity.kind === "undecided") {
+    const { generations, growth } = identity;
+    const trend = growth ? `; its population grows by ${growth.cells} every ${inWords(growth.period)}` : "";
+    return `Undecided after ${inWords(generations)}${trend.replace("every 1 ", "every ")}`;
   }
+  if (identity.kind === "dies out")
+    return identity.generations === 0 ? "Empty" : `Dies out after ${inWords(identity.generations)}`;
   const { kind, period, dx, dy, apgcode = "" } = identity;
   const moves = [
     dx && `${Math.abs(dx)} ${dx > 0 ? "right" : "left"}`,

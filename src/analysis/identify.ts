@@ -6,7 +6,7 @@
 
 import { CellwrightError, checkInteger } from "../core/errors.ts";
 import type { Pattern } from "../core/pattern.ts";
-import { INFINITE, type Topology } from "../core/topology.ts";
+import { INFINITE, isBounded, type Topology } from "../core/topology.ts";
 import { World } from "../engine/world.ts";
 import { fillsEmptySpace } from "../rule/evaluate.ts";
 import { reachOf } from "../rule/neighborhood.ts";
@@ -14,6 +14,7 @@ import type { Offset, Rule } from "../rule/rule.ts";
 import { lcm } from "./arithmetic.ts";
 import { byCount, type Cluster, clusterAt, Separator } from "./ash.ts";
 import { type Cells, cellsOf, inOrder, sameCells } from "./cells.ts";
+import { type Growth, steadyGrowth } from "./growth.ts";
 import { checkDeterministic, planeFor } from "./orbit.ts";
 import { shiftBetween, unwrapped } from "./recurrence.ts";
 
@@ -24,13 +25,16 @@ const MAX_POPULATION = 2 ** 20;
 const MAX_SPAN = 2 ** 24;
 /** A larger pattern is not taken apart into objects. */
 const MAX_ASH_POPULATION = 2 ** 15;
+/** Steady growth ends the search after this many generations, plus these for each cell of the start's span. */
+const GROWTH_PATIENCE = { generations: 4096, perCell: 16 };
+const MAX_REMEMBERED_POPULATIONS = 2 ** 16;
 
 export interface IdentifyOptions {
   /** Default: the infinite plane. */
   readonly topology?: Topology;
   /** The pattern's own generation, which matters to rules that alternate, such as those with B0. */
   readonly generation?: number | bigint;
-  /** How many generations to try. Default 100,000. */
+  /** How many generations to try. Default 100,000, or fewer if the population grows steadily. */
   readonly generations?: number;
   /** About how long to try. Default 10. */
   readonly seconds?: number;
@@ -54,14 +58,24 @@ export type Identity =
       /** What is left, as counts by apgcode. Absent in a finite world, and for very large patterns. */
       readonly objects?: Readonly<Record<string, number>>;
     }
-  | { readonly kind: "dies out" | "undecided"; readonly generations: number };
+  | { readonly kind: "dies out"; readonly generations: number }
+  | {
+      readonly kind: "undecided";
+      readonly generations: number;
+      /** Present if the population was last seen to gain `cells` in every `period` generations. */
+      readonly growth?: Growth;
+    };
 
 export function identify(rule: Rule, pattern: Pattern, options: IdentifyOptions = {}): Identity {
   const { topology = INFINITE, generation = 0, seconds = IDENTIFY_SECONDS } = options;
   const limit = checkInteger("generations", options.generations ?? IDENTIFY_GENERATIONS, 1, MAX_IDENTIFY_GENERATIONS);
   if (!(seconds > 0)) throw new CellwrightError(`seconds must be more than 0, not ${seconds}`);
   checkDeterministic(rule, "identifying a pattern");
-  return new Inquiry(rule, nearOrigin(pattern, topology), topology, generation).run(limit, seconds);
+  const start = nearOrigin(pattern, topology);
+  const span = Number((start.bounds?.width ?? 0n) + (start.bounds?.height ?? 0n));
+  const mayGrowForever = options.generations === undefined && !isBounded(topology);
+  const patience = mayGrowForever ? GROWTH_PATIENCE.generations + GROWTH_PATIENCE.perCell * span : Infinity;
+  return new Inquiry(rule, start, topology, generation).run(limit, seconds, patience);
 }
 
 function nearOrigin(pattern: Pattern, { width, height }: Topology): Pattern {
@@ -101,16 +115,19 @@ class Inquiry {
     this.#goTo(0);
   }
 
-  run(limit: number, seconds: number): Identity {
+  run(limit: number, seconds: number, patience: number): Identity {
     const world = this.#world;
     const deadline = performance.now() + 1000 * seconds;
     const emptyForGood = !fillsEmptySpace(world.rule);
     const landmarks: Landmark[] = [];
+    const populations: number[] = [];
+    let growth: Growth | undefined;
     for (let time = 0, nextLandmark = 0; ; time++, world.step(1)) {
       const { counts } = world;
       const population = Number(counts.reduce((sum, count) => sum + count));
       if (population === 0 && emptyForGood) return { kind: "dies out", generations: time };
       if (population > MAX_POPULATION) return { kind: "undecided", generations: time };
+      if (populations.length < MAX_REMEMBERED_POPULATIONS) populations.push(population);
 
       const outline = `${(this.#firstPhase + time) % this.#phases} ${counts}`;
       let cells: Cells | undefined;
@@ -127,8 +144,10 @@ class Inquiry {
         const [first] = clusters ?? [];
         if (clusters?.some(({ fate }) => fate.vx !== first.fate.vx || fate.vy !== first.fate.vy))
           return this.#driftsApart(time, clusters);
+        if (!isLast) growth = steadyGrowth(populations.splice(0));
+        if (isLast || (growth && time >= patience))
+          return { kind: "undecided", generations: time, ...(growth && { growth }) };
       }
-      if (isLast) return { kind: "undecided", generations: time };
     }
   }
 

@@ -1,7 +1,7 @@
 /** Following something that repeats, and naming it. */
 
 import { CellwrightError } from "../core/errors.ts";
-import { World } from "../engine/world.ts";
+import { World, type WorldOptions } from "../engine/world.ts";
 import { encodeApgcodeBody } from "../format/apgcode.ts";
 import { isRandom } from "../rule/evaluate.ts";
 import type { Rule } from "../rule/rule.ts";
@@ -27,14 +27,9 @@ export function checkDeterministic(rule: Rule, purpose: string): void {
     throw new CellwrightError(`${purpose} needs a rule without chance: under ${rule.name}, nothing is sure to repeat`);
 }
 
-/** The infinite plane, on the engine that is best at small steps and sparse cells, if that can run the rule. */
-export function planeFor(rule: Rule): World {
-  try {
-    return new World({ rule, engine: "tiled", threads: 1 });
-  } catch (error) {
-    if (error instanceof CellwrightError) return new World({ rule, threads: 1 });
-    throw error;
-  }
+/** The infinite plane, on the engine that is best at small steps and sparse cells. */
+export function planeFor(rule: Rule, expected?: WorldOptions["expected"]): World {
+  return new World({ rule, engine: "tiled", threads: 1, expected });
 }
 
 /** The orbit of cells that are alone on a plane, if they come again within `maxPeriod` generations. */

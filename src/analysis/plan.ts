@@ -28,8 +28,9 @@ export interface Plan<Result> {
   /** Absent for a rule given as a value, which cannot leave this thread. */
   readonly study?: Study;
   readonly total: number;
-  readonly runsPerJob: number;
   readonly nothing: Result;
+  /** How many runs make the job that starts at this index. */
+  runsPerJob(start: number): number;
   run(span: Span): Promise<Result>;
   /** May change and return `total`. */
   merge(total: Result, part: Result): Result;
@@ -149,7 +150,11 @@ function onThisThread<Result>(plan: Plan<Result>): Executor<Result> {
 function* spansLeft(done: readonly Span[], { total, runsPerJob }: Plan<unknown>): Generator<Span, undefined> {
   let start = 0;
   for (const next of [...done, { start: total, count: 0 }]) {
-    for (; start < next.start; start += runsPerJob) yield { start, count: Math.min(runsPerJob, next.start - start) };
+    while (start < next.start) {
+      const count = Math.min(runsPerJob(start), next.start - start);
+      yield { start, count };
+      start += count;
+    }
     start = next.start + next.count;
   }
 }

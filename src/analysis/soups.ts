@@ -4,6 +4,7 @@
  */
 
 import { CellwrightError } from "../core/errors.ts";
+import { mod } from "../core/geometry.ts";
 import { Pattern } from "../core/pattern.ts";
 import type { World } from "../engine/world.ts";
 import { fillsEmptySpace } from "../rule/evaluate.ts";
@@ -18,11 +19,13 @@ export const SOUP = { side: 16, density: 0.5 };
 /** A soup is cut off past this population, times the rule's radius up to 10. */
 const MAX_POPULATION = 10_000;
 /** Generations between looks at the population: a multiple of the common periods. */
-const STRIDE = 24;
+const STRIDE = 60;
 /** The longest cycle of the population that is looked for, in looks. */
 const MAX_LAG = 16;
 const FIRST_BLIND_TRY = 4096;
 const MAX_PERIOD = 4096;
+/** A census is long, and repays a good kernel. */
+const EXPECTED = { cells: 2 ** 12, generations: 2 ** 16 };
 
 export class SoupSearch {
   readonly #world: World;
@@ -35,7 +38,7 @@ export class SoupSearch {
     if (fillsEmptySpace(rule))
       throw new CellwrightError(`a census runs on the infinite plane, which ${rule.name} would fill with cells`);
     const reach = reachOf(rule.neighbors);
-    this.#world = planeFor(rule);
+    this.#world = planeFor(rule, EXPECTED);
     this.#separator = new Separator(rule);
     this.#stride = lcm(STRIDE, rule.phases.length);
     this.#maxPopulation = MAX_POPULATION * Math.min(10, Math.max(1, reach.x, reach.y));
@@ -49,9 +52,12 @@ export class SoupSearch {
     const populations: number[] = [];
     /** For each lag, how many looks in a row have found the population of that many looks before. */
     const streaks = new Int32Array(MAX_LAG + 1);
-    let [patience, notBefore, blindTry] = [3, 0, FIRST_BLIND_TRY];
-    for (let generation = stride; ; generation += stride) {
-      world.step(stride);
+    let [patience, notBefore, blindTry] = [2, 0, FIRST_BLIND_TRY];
+    const last = limit + mod(-limit, world.rule.phases.length);
+    for (let generation = 0; ; ) {
+      const steps = Math.min(stride, last - generation);
+      world.step(steps);
+      generation += steps;
       const population = Number(world.population);
       if (population === 0) return [];
       if (population > this.#maxPopulation) return undefined;
@@ -62,7 +68,7 @@ export class SoupSearch {
       }
       populations.push(population);
       if (generation >= Math.min(blindTry, limit)) {
-        maxPeriod = Math.max(maxPeriod, stride, generation >> 3);
+        maxPeriod = Math.max(maxPeriod, stride, generation >> (generation < limit ? 5 : 3));
         blindTry *= 2;
       } else if (maxPeriod === 0 || generation < notBefore) continue;
 
@@ -70,7 +76,7 @@ export class SoupSearch {
       if (verdict.clusters) return verdict.clusters.flatMap((cluster) => this.#separator.objectsIn(cluster));
       if (generation >= limit) return undefined;
       // Either a ship is on its way to something, or the population misled us.
-      notBefore = generation + verdict.wait + 2 * stride;
+      notBefore = generation + verdict.wait + stride;
       if (verdict.wait === 0) patience += patience >> 1;
       streaks.fill(0);
     }

@@ -8,8 +8,9 @@ import type { Params, RuleSource, Scene } from "../core/scene.ts";
 import type { Edges } from "../core/topology.ts";
 import { readCellwright, writeCellwright } from "../format/cellwright.ts";
 import { csvRow } from "../format/csv.ts";
+import { fillsEmptySpace } from "../rule/evaluate.ts";
 import type { Rule } from "../rule/rule.ts";
-import { openScene, Session } from "../scene/open.ts";
+import { type OpenOptions, openScene, Session } from "../scene/open.ts";
 import { LIFE, resolveRule } from "../scene/resolve.ts";
 import { stageScene } from "../scene/stage.ts";
 import { checkParams } from "../script/parameters.ts";
@@ -103,10 +104,18 @@ export async function planSweep(wanted: SweepStudy, warn?: Warn): Promise<Plan<S
   const study = { ...wanted, axes: wanted.axes.map(([name, values]) => [name, checked(name, values)] as const) };
   const { size, edges, densities, generations } = study;
   const { area } = stageScene(scene, resolved, { size, edges, soup: densities?.[0] });
+  if (
+    resolved.rule &&
+    !scene.pattern?.population &&
+    !densities &&
+    !script?.start(area) &&
+    !fillsEmptySpace(resolved.rule)
+  )
+    throw new CellwrightError("every run would be empty: give a pattern to start from, or the density of a soup");
   const work = area.width * area.height * generations * (script?.type === "GRID" ? 256 : 1);
   const plan = planFor(study, work, async ({ params, seed, density }) => {
     const settings = { ...scene, params: { ...scene.params, ...params }, seed };
-    const options = { size, edges, soup: density, threads: 1 };
+    const options = openOptions(study, density);
     // Only a script can depend on the seed or the parameters; any other rule need not be read again.
     return script ? openScene(settings, options) : new Session(settings, resolved, options);
   });
@@ -114,8 +123,7 @@ export async function planSweep(wanted: SweepStudy, warn?: Warn): Promise<Plan<S
 }
 
 function planWithRule(design: Design, scene: Scene, given: Rule | ((params: Params) => Rule)): Plan<SweepRow[]> {
-  const { size, edges, axes } = design;
-  if (typeof given !== "function" && axes.length > 0)
+  if (typeof given !== "function" && design.axes.length > 0)
     throw new CellwrightError("to sweep parameters, give a function from their values to a rule");
   let last: { settings: string; rule: Rule } | undefined;
   return planFor(design, WORK_PER_JOB, async ({ params, seed, density }) => {
@@ -123,17 +131,35 @@ function planWithRule(design: Design, scene: Scene, given: Rule | ((params: Para
     if (last?.settings !== settings)
       last = { settings, rule: typeof given === "function" ? given({ ...scene.params, ...params }) : given };
     const resolved = { source: { name: last.rule.name }, rule: last.rule };
-    return new Session({ ...scene, seed }, resolved, { size, edges, soup: density, threads: 1 });
+    return new Session({ ...scene, seed }, resolved, openOptions(design, density));
   });
+}
+
+function openOptions({ size, edges, generations }: Design, soup: number | undefined): OpenOptions {
+  return { size, edges, soup, threads: 1, expectedGenerations: generations };
 }
 
 type Run = Pick<SweepRow, "run" | "params" | "density" | "repeat" | "seed">;
 
 function planFor(design: Design, workPerRun: number, open: (run: Run) => Promise<Session>): Plan<SweepRow[]> {
   const total = countRuns(design);
+  const rowOf = async (run: Run): Promise<SweepRow> => {
+    try {
+      const { world, rule, script } = await open(run);
+      world.step(design.generations);
+      const present = world.counts;
+      const length = Math.max(present.length, (rule ?? script)?.states ?? 0);
+      const counts = Array.from({ length }, (_, state) => Number(present[state] ?? 0));
+      const [generation, population] = [Number(world.generation), Number(world.population)];
+      return { ...run, generation, population, finished: world.finished, counts };
+    } catch (error) {
+      if (!(error instanceof CellwrightError)) throw error;
+      throw new CellwrightError(`${error.reason}\n  in ${describeRun(run)}`, error.place);
+    }
+  };
   return {
     total,
-    runsPerJob: Math.max(1, Math.floor(Math.min(MAX_RUNS_PER_JOB, total / 32, WORK_PER_JOB / workPerRun))),
+    runsPerJob: () => Math.max(1, Math.floor(Math.min(MAX_RUNS_PER_JOB, total / 32, WORK_PER_JOB / workPerRun))),
     nothing: [],
     merge(rows, more) {
       rows.push(...more);
@@ -141,19 +167,15 @@ function planFor(design: Design, workPerRun: number, open: (run: Run) => Promise
     },
     async run({ start, count }: Span) {
       const rows: SweepRow[] = [];
-      for (let index = start; index < start + count; index++) {
-        const run = runAt(design, index);
-        const { world, rule, script } = await open(run);
-        world.step(design.generations);
-        const present = world.counts;
-        const length = Math.max(present.length, (rule ?? script)?.states ?? 0);
-        const counts = Array.from({ length }, (_, state) => Number(present[state] ?? 0));
-        const [generation, population] = [Number(world.generation), Number(world.population)];
-        rows.push({ ...run, generation, population, finished: world.finished, counts });
-      }
+      for (let index = start; index < start + count; index++) rows.push(await rowOf(runAt(design, index)));
       return rows;
     },
   };
+}
+
+function describeRun({ run, params, density, seed }: Run): string {
+  const settings = Object.entries({ ...params, ...(density !== undefined && { density }), seed });
+  return `run ${run} of the sweep (${settings.map(([name, value]) => `${name}=${value}`).join(", ")})`;
 }
 
 function countRuns({ axes, densities, repeats, generations, seed }: Design): number {

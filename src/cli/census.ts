@@ -52,7 +52,7 @@ function report({ soups, objects, samples, unsettledSamples }: Census, flags: Fl
   const total = counts.reduce((sum, [, count]) => sum + count, 0);
   const rows = counts.map(([code, count]) => [
     grouped(count).padStart(Math.max(5, grouped(total).length)),
-    `${((100 * count) / total).toFixed(3)}%`.padStart(8),
+    (count / total < 1e-5 ? "<0.001%" : `${((100 * count) / total).toFixed(3)}%`).padStart(8),
     String(samples[code]),
     COMMON_NAMES[code] ?? "",
     code,

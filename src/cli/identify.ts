@@ -4,19 +4,31 @@ import { IDENTIFY_GENERATIONS, IDENTIFY_SECONDS, identify, MAX_IDENTIFY_GENERATI
 import { CellwrightError, inFile } from "../core/errors.ts";
 import { openScene } from "../scene/open.ts";
 import { readInput } from "./input.ts";
-import { addRuleOptions, addWorldOptions, examples, integer, type RuleFlags, type WorldFlags } from "./options.ts";
-import { print, printJson, warn } from "./terminal.ts";
+import {
+  addRuleOptions,
+  addWorldOptions,
+  examples,
+  INPUT_HELP,
+  integer,
+  type RuleFlags,
+  type WorldFlags,
+} from "./options.ts";
+import { note, print, printJson, warn } from "./terminal.ts";
 
 interface Flags extends RuleFlags, WorldFlags {
-  readonly gens: number;
+  readonly gens?: number;
   readonly seconds: number;
   readonly json?: boolean;
 }
 
 export function define(command: Command): void {
   addWorldOptions(addRuleOptions(command))
-    .argument("<file>", "a pattern or world file, a library name, an apgcode, or - for standard input")
-    .option("--gens <n>", "how many generations to try", integer(1, MAX_IDENTIFY_GENERATIONS), IDENTIFY_GENERATIONS)
+    .argument("<file>", INPUT_HELP)
+    .option(
+      "--gens <n>",
+      `how many generations to try (default: ${IDENTIFY_GENERATIONS}, or fewer if it grows steadily)`,
+      integer(1, MAX_IDENTIFY_GENERATIONS),
+    )
     .option("--seconds <n>", "about how long to try", integer(1, 1e6), IDENTIFY_SECONDS)
     .option("--json", "print one JSON object")
     .action(run);
@@ -36,5 +48,5 @@ async function run(file: string, flags: Flags): Promise<void> {
   if (flags.json) return printJson(identity);
   print(describeIdentity(identity, rule));
   if ("apgcode" in identity) print(`apgcode: ${identity.apgcode}`);
-  if (identity.kind === "undecided") print("It may grow for ever. To look further, raise --gens and --seconds.");
+  if (identity.kind === "undecided") note("To look further, raise --gens and --seconds.");
 }

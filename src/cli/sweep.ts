@@ -1,15 +1,16 @@
+import { resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { MAX_SWEEP_RUNS, sweep, sweepCsv } from "../analysis/sweep.ts";
-import { CellwrightError } from "../core/errors.ts";
 import { checkWritable, writeAtomically } from "../node/files.ts";
 import { openScene } from "../scene/open.ts";
-import { readInput } from "./input.ts";
+import { readStart } from "./input.ts";
 import { addLabOptions, type LabFlags, watched } from "./lab-options.ts";
 import {
   addRuleOptions,
   addWorldOptions,
   density,
   examples,
+  INPUT_HELP,
   integer,
   type RuleFlags,
   seed,
@@ -26,7 +27,7 @@ interface Flags extends RuleFlags, WorldFlags, LabFlags {
 
 export function define(command: Command): void {
   addWorldOptions(addRuleOptions(command))
-    .argument("[file]", "the start: a world, pattern or script, or a library name")
+    .argument("[file]", INPUT_HELP)
     .option("--soup <densities>", "start from soups of these densities", (text) => valuesIn(text).map(density))
     .option("--repeats <n>", "runs for each combination, each with its own seed", integer(1, MAX_SWEEP_RUNS), 1)
     .option("--gens <n>", "generations in each run", integer(0, Number.MAX_SAFE_INTEGER), 100)
@@ -40,7 +41,7 @@ export function define(command: Command): void {
     .action(run);
   examples(command, [
     "cellwright sweep --soup 0.05:0.95:0.05 --size 128x128 --gens 1000 --repeats 10 --out life.csv",
-    "cellwright sweep percolation --param p=0.55:0.63:0.01 --gens 2000 --repeats 200",
+    "cellwright sweep percolation --param p=0.55:0.64:0.01 --gens 5000 --repeats 20",
   ]);
 }
 
@@ -53,10 +54,12 @@ async function run(file: string | undefined, flags: Flags, command: Command): Pr
       return command.error(`error: --param ${name}=${text} is invalid. ${(error as Error).message}`);
     }
   });
-  if (out !== undefined) checkWritable(out);
-  const scene = await readInput(file, { ...flags, param: undefined });
-  if (!scene.pattern && !densities && scene.rule?.text === undefined)
-    throw new CellwrightError("every run would be empty: give a file to start from, or --soup");
+  if (out !== undefined) {
+    if ([file, flags.rule, flags.checkpoint].some((other) => other !== undefined && resolve(other) === resolve(out)))
+      command.error(`error: --out would overwrite ${out}, which the sweep needs; name another file`);
+    checkWritable(out);
+  }
+  const scene = await readStart(file, { ...flags, param: undefined, soup: densities?.[0] }, command);
   // Cells that do not suit the rule or the world are refused here, where their place in the file is known.
   if (scene.pattern && !densities) await openScene(scene, { size, edges, threads: 1, warn });
   const design = { scene, size, edges, params: Object.fromEntries(axes), densities, repeats, generations };

@@ -5,8 +5,8 @@ import {
   type Census,
   MAX_CENSUS_GENERATIONS,
   MAX_SOUPS,
+  MAX_SOUPS_PER_JOB,
   MAX_UNSETTLED_SAMPLES,
-  SOUPS_PER_JOB,
 } from "../analysis/census.ts";
 import { JOB_VERSION, type Job, type Span, type Study } from "../analysis/plan.ts";
 import { MAX_RUNS_PER_JOB, MAX_SWEEP_RUNS, type SweepRow } from "../analysis/sweep.ts";
@@ -50,7 +50,7 @@ const study = z.discriminatedUnion("kind", [
 const span = z.object({ start: whole.max(MAX_SOUPS), count: z.int().min(1) });
 const job = z
   .strictObject({ version: z.literal(JOB_VERSION), study, ...span.shape })
-  .refine(({ study, count }) => count <= (study.kind === "census" ? SOUPS_PER_JOB : MAX_RUNS_PER_JOB), {
+  .refine(({ study, count }) => count <= (study.kind === "census" ? MAX_SOUPS_PER_JOB : MAX_RUNS_PER_JOB), {
     path: ["count"],
     error: "too many runs for one job",
   });

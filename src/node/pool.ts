@@ -24,7 +24,7 @@ export class Pool {
         resolve({ reason, place: {} });
       };
       thread.removeAllListeners("message").removeAllListeners("error");
-      thread.on("message", resolve).on("error", (error) => fail(`a job failed: ${error.message}`));
+      thread.on("message", resolve).on("error", (error) => fail(`the thread of a job stopped: ${error.message}`));
       if (maxSeconds)
         timer = setTimeout(fail, 1000 * maxSeconds, `a job took longer than the worker's limit of ${maxSeconds} s`);
       thread.postMessage(job);

@@ -57,11 +57,11 @@ describe("separation", () => {
     expect(objectsIn(decodeApgcode(code), 30)).toBe(code);
   });
 
-  test("a still life that comes apart in three but not in two is three objects", () => {
+  test("a still life that cannot be cut in two still comes apart", () => {
     const triple = picture(
       "......oo.. ..o.o..o.. .o.oo.o... .o....oo.. oo.oo..... ...oo.oo.. oo....o... .o.oo.o... o..o.o.... oo........",
     );
-    expect(objectsIn(triple, 1).split(" ")).toHaveLength(3);
+    expect(objectsIn(triple, 1)).toBe("xs4_33 xs6_bd xs6_bd xs8_32qk xs8_32qk");
   });
 
   test("ships that will meet are not settled, and ships that have passed are", () => {
@@ -110,8 +110,8 @@ describe("a census", () => {
     "B2/S34H",
     "B3/S23/C4",
     "B0123478/S01234678",
-    "B013468/S0236",
-    "R2,C0,M1,S7..11,B7..8,NM",
+    "B012478/S1234",
+    "R5,C0,M1,S34..58,B34..45,NM",
   ])("of %s finds objects that are what their codes say, in the soups that it names", async (name) => {
     const rule = parseRule(name);
     const { samples } = await census({ rule: name, soups: 12, generations: 4000 });
@@ -154,10 +154,18 @@ describe("a census", () => {
     expect(found.unsettledSamples).toHaveLength(10);
   });
 
+  test("cuts a soup off at the generation that it is told", async () => {
+    const { samples } = await census({ soups: 1 });
+    const { generations } = identify(life, soupOf(life, Object.values(samples)[0]));
+    expect((await census({ soups: 1, generations })).unsettled).toBe(0);
+    expect((await census({ soups: 1, generations: generations - 1 })).unsettled).toBe(1);
+  });
+
   test("gives what it has when it is stopped", async () => {
     const stop = new AbortController();
     const found = await census({ soups: 1e9, signal: stop.signal, onProgress: (done) => done > 0 && stop.abort() });
-    expect(found).toEqual(await census({ soups: 100 }));
+    expect(found.soups).toBeGreaterThan(0);
+    expect(found).toEqual(await census({ soups: found.soups }));
   });
 
   test("refuses what it cannot count", async () => {

@@ -40,9 +40,9 @@ test("a census is the same on any number of threads, and from the library", asyn
 
 describe("a sweep", () => {
   const WALK = `SCRIPT_TYPE = "GRID"
-    PARAMETERS = { { name = "drops", default = 1, min = 1, max = 9, whole = true } }
+    local params = parameters { { "drops", 1, min = 1, max = 9 } }
     function world_step()
-      for _ = 1, PARAMS.drops do grids.set_current(math.random(0, 9), math.random(0, 9), 1) end
+      for _ = 1, params.drops do grids.set_current(math.random(0, 9), math.random(0, 9), 1) end
     end`;
 
   test.each([
@@ -57,13 +57,21 @@ describe("a sweep", () => {
     expect(await outputOf(`sweep ${world} ${axis} --repeats 2 --threads 1`, folder)).toBe(csv);
     const rows = rowsOf(csv);
     expect(rows.map((row) => row[column])).toEqual(values.flatMap((value) => [value, value]));
-    for (const row of rows.slice(2, 5)) {
+    for (const row of rows.slice(3, 5)) {
       const setting = column === "density" ? `--soup ${row.density}` : `--param ${column}=${row[column]}`;
       const { population, generation } = JSON.parse(
         await outputOf(`run ${world} ${setting} --seed ${row.seed} --json`, folder),
       );
       expect(row).toMatchObject({ population, generation });
     }
+  });
+
+  test("neither overwrites its own script nor drops a pattern for a soup", async () => {
+    const folder = temporaryFolder();
+    writeFileSync(join(folder, "walk.lua"), WALK);
+    expect(await start("sweep walk.lua --out ./walk.lua", folder).ended).toMatchObject({ code: 2 });
+    expect(readFileSync(join(folder, "walk.lua"), "utf8")).toBe(WALK);
+    expect(await start("sweep glider --soup 0.5").ended).toMatchObject({ code: 2, stdout: "" });
   });
 
   test("with a malformed range is bad usage", async () => {

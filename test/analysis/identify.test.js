@@ -10,6 +10,7 @@ import { defineRule } from "../../src/rule/define.ts";
 import { moore, vonNeumann } from "../../src/rule/neighborhood.ts";
 import { parseRule } from "../../src/rule/parse.ts";
 import { parseRuleFile } from "../../src/rule/rule-file.ts";
+import { libraryScene } from "../../src/scene/library.ts";
 import { picture } from "../pictures.js";
 
 const life = parseRule("B3/S23");
@@ -79,6 +80,18 @@ describe("on the infinite plane", () => {
       kind: "settles",
       generations: 0,
     });
+  });
+
+  test("a gun is undecided, with its rate of growth, and is given up early unless a limit is set", () => {
+    const gun = libraryScene("gosper-gun").pattern;
+    const [early, late] = [
+      identify(life, gun, { seconds: 60 }),
+      identify(life, gun, { generations: 9000, seconds: 60 }),
+    ];
+    expect(describeIdentity(early)).toBe(
+      "Undecided after 8192 generations; its population grows by 5 every 30 generations",
+    );
+    expect(late).toEqual({ kind: "undecided", generations: 9000, growth: { cells: 5, period: 30 } });
   });
 
   test("what keeps growing is undecided, within the limit", () => {

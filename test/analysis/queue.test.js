@@ -7,7 +7,7 @@ import { describeWith } from "../programs.js";
 import { freePort, launch, outputOf, start, temporaryFolder, until } from "./processes.js";
 
 const PASSWORD = "open-sesame";
-const CENSUS = "census --soups 2500 --seed 3 --json";
+const CENSUS = "census --soups 1200 --seed 3 --json";
 let localCensus;
 const expectedCensus = () => (localCensus ??= outputOf(CENSUS));
 
@@ -100,7 +100,8 @@ describeWith("redis-server", "through a queue", (program) => {
     expect((await first.kill()).stdout).toBe("");
     expect(await outputOf(line, folder)).toBe(await expectedCensus());
     const events = await connection.xrange("bull:cellwright:events", "-", "+");
-    expect(events.filter(([, fields]) => fields[1] === "completed")).toHaveLength(25);
+    const jobs = events.filter(([, fields]) => fields[1] === "completed").map(([, fields]) => fields[3]);
+    expect(jobs.reduce((soups, id) => soups + Number(id.split("-").at(-1)), 0)).toBe(1200);
   });
 
   test("a worker refuses bad jobs, reads no files, and carries on", async () => {

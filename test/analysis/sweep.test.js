@@ -72,10 +72,18 @@ test("in the CSV, text stays text and no two columns share a name", () => {
   ]);
 });
 
+test("an error names the run that met it", async () => {
+  const rule = ({ k }) => defineRule({ states: 2, neighbors: [], next: (_, state) => k * state });
+  await expect(sweep({ rule, size, params: { k: [1, 2] }, densities: [0.5] })).rejects.toThrow(
+    /in run 2 of the sweep \(k=2, density=0.5, seed=\d+\)/,
+  );
+});
+
 test("a bad design is refused before any run", async () => {
   await expect(sweep({ rule: "percolation", params: { p: [0.5, 2] } })).rejects.toThrow(/\bp\b.*\b2\b/s);
   await expect(sweep({ rule: "percolation", params: { q: [1] } })).rejects.toThrow(/parameter.*q/);
   await expect(sweep({ params: { q: [1] } })).rejects.toThrow(/has no parameters/);
+  await expect(sweep({ rule: "aton/seeds" })).rejects.toThrow(/every run would be empty/);
   await expect(sweep({ densities: [] })).rejects.toThrow(/needs a list/);
   await expect(sweep({ densities: [1.5] })).rejects.toThrow(/from 0 to 1/);
   await expect(sweep({ densities: [0.1, 0.2], repeats: 1e6 })).rejects.toThrow(/too large/);
