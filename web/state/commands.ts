@@ -75,8 +75,8 @@ export const EDIT = {
   delete: command("Delete", icons.Trash2, "Delete Backspace", clearSelection, whenSelected),
   clockwise: command("Rotate right", icons.RotateCw, "T", () => turn("clockwise"), whenTurnable),
   anticlockwise: command("Rotate left", icons.RotateCcw, "Shift+T", () => turn("anticlockwise"), whenTurnable),
-  flipX: command("Flip left to right", icons.FlipHorizontal2, "X", () => turn("flip-x"), whenTurnable),
-  flipY: command("Flip top to bottom", icons.FlipVertical2, "Y", () => turn("flip-y"), whenTurnable),
+  flipX: command("Flip left to right", icons.FlipVertical2, "X", () => turn("flip-x"), whenTurnable),
+  flipY: command("Flip top to bottom", icons.FlipHorizontal2, "Y", () => turn("flip-y"), whenTurnable),
   deselect: command("Deselect", icons.X, "Escape", deselect, whenTurnable),
 };
 

@@ -109,6 +109,7 @@ export function claim(id: string): Promise<(() => void) | undefined> {
     navigator.locks.request(`cellwright/${id}`, { signal }, hold).catch(reject);
   }).then(
     (release) => release as () => void,
-    () => undefined,
+    // Without locks, as on a host without HTTPS, the tab is trusted to be alone.
+    (error) => (["TimeoutError", "AbortError"].includes(error?.name) ? undefined : () => {}),
   );
 }

@@ -101,7 +101,7 @@ export async function openAlternative(): Promise<void> {
 }
 
 function openWelcome(options: OpenOptions = { own: false, running: true }): Promise<boolean> {
-  const side = (pixels: number): number => Math.max(40, Math.floor((pixels - 24) / WELCOME_SCALE));
+  const side = (pixels: number): number => Math.max(40, Math.floor((pixels - 20) / WELCOME_SCALE));
   const size = { width: side(viewport.value.width), height: side(viewport.value.height) };
   const rect = { x: 0, y: 0, ...size };
   const pattern = Pattern.fromCells(rect, soup(rect, 0.3, 2, randomSeed()));

@@ -37,7 +37,7 @@ export const camera = computed(() => {
     ...(world.height < Infinity && { y: 0, height: world.height }),
   };
   const blank = new Camera({ x: 0, y: 0, scale: 1 }, size, hexagonal.value);
-  const padding = finite ? (panelsEnd.value > 0 ? 26 : 12) : Math.min(size.width, size.height) / 8;
+  const padding = finite ? (panelsEnd.value > 0 ? 24 : 10) : Math.min(size.width, size.height) / 8;
   return new Camera(blank.fitted(rect, padding, finite ? LARGEST_FIT_OF_A_WORLD : LARGEST_FIT), size, hexagonal.value);
 });
 

@@ -38,7 +38,8 @@ export const picture = signal<Picture | undefined>(undefined);
 export const samples = signal<readonly Sample[]>([]);
 
 export const counts = computed(() => samples.value.at(-1)?.counts ?? [0n]);
-export const population = computed(() => counts.value.reduce((sum, count) => sum + count));
+/** Undefined until the cells have been counted. */
+export const population = computed(() => samples.value.at(-1)?.counts.reduce((sum, count) => sum + count));
 /** The rule's states, and any foreign ones in the world. */
 export const statesInUse = computed(() => Math.max(info.value.states, counts.value.length));
 /** Running, or on the way to a generation. */
@@ -85,5 +86,6 @@ export function stateSeenAt(cell: Point): number | undefined {
 
 export function stateName(state: number): string {
   const { stateNames, states, grid } = info.value;
-  return stateNames[state] ?? (states === 2 && state < 2 && !grid ? ["Dead", "Alive"][state] : `State ${state}`);
+  const given = stateNames[state]?.replace(/^[a-z]/, (letter) => letter.toUpperCase());
+  return given ?? (states === 2 && state < 2 && !grid ? ["Dead", "Alive"][state] : `State ${state}`);
 }

@@ -61,7 +61,7 @@ export function SelectionBar() {
   if (!selection.value || held.value) return null;
   return (
     <div class="floating selection-bar" role="toolbar" aria-label="Selection">
-      <span class="size">
+      <span class="size roomy">
         {inFull(selection.value.width)} × {inFull(selection.value.height)}
       </span>
       {actions([EDIT.copy, EDIT.cut, EDIT.delete])}

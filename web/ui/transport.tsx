@@ -1,4 +1,4 @@
-import { useComputed } from "@preact/signals";
+import { type ReadonlySignal, useComputed } from "@preact/signals";
 import { Pause, Play } from "lucide-preact";
 import { isBounded } from "../../src/core/topology.ts";
 import { TIME, VIEW } from "../state/commands.ts";
@@ -84,10 +84,17 @@ function StepSize() {
   );
 }
 
-/** The texts are signals of their own, so that a frame changes text nodes and renders nothing. */
+/** A long number is shortened, and its tooltip has every digit. */
+function Count({ id, of: { value } }: { id: string; of: ReadonlySignal<bigint | undefined> }) {
+  return (
+    <dd id={id} title={value?.toString()}>
+      {value === undefined ? "…" : inFull(value)}
+    </dd>
+  );
+}
+
 function Figures() {
-  const generation = useComputed(() => inFull(status.value.generation));
-  const cells = useComputed(() => inFull(population.value));
+  const generation = useComputed(() => status.value.generation);
   const engine = useComputed(() => {
     const { engine, rate, target } = status.value;
     if (target !== undefined) return `${engine} · going to ${inFull(target)}`;
@@ -100,11 +107,11 @@ function Figures() {
     <dl class="figures">
       <div>
         <dt>Generation</dt>
-        <dd id="generation">{generation}</dd>
+        <Count id="generation" of={generation} />
       </div>
       <div>
         <dt>Cells</dt>
-        <dd id="population">{cells}</dd>
+        <Count id="population" of={population} />
       </div>
       <div class="roomy">
         <dt>World</dt>

@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { MAX_GENERATIONS, MAX_SEED, MAX_WORLD_SIDE } from "../../../src/core/limits.ts";
 import { type Edges, INFINITE, isBounded } from "../../../src/core/topology.ts";
+import { wholeNumber } from "../../../src/scene/whole-number.ts";
 import { closeDialog } from "../../state/layout.ts";
 import { notify } from "../../state/notices.ts";
 import { selection } from "../../state/selection.ts";
@@ -9,7 +10,6 @@ import { visibleCells } from "../../state/view.ts";
 import { change, randomSeed } from "../../state/work.ts";
 import { ask, info, stateName } from "../../state/world.ts";
 import { bound, Form, MenuField, NumberField, setter } from "../controls.tsx";
-import { wholeNumber } from "../numbers.ts";
 
 const EDGE_NAMES: Readonly<Record<Edges, string>> = {
   torus: "Wrap around (torus)",
@@ -29,7 +29,7 @@ export function NewWorld() {
   const endless = edges.value === "infinite";
   const fills = Array.from(
     { length: endless ? 1 : states },
-    (_, state) => [`${state}`, `All ${stateName(state)}`] as const,
+    (_, state) => [`${state}`, `All: ${stateName(state)}`] as const,
   );
   const create = async (): Promise<void> => {
     const shape = endless ? INFINITE : { edges: edges.value as Edges, width: +width.value, height: +height.value };

@@ -1,0 +1,139 @@
+import { expect, test } from "vitest";
+import { readScene } from "../../src/format/read.ts";
+import { draw } from "../pictures.js";
+import { describeApp, eventually, linkTo, torus } from "./app.js";
+
+const script = (body, head = "") => `SCRIPT_TYPE = "CA"
+STATES_NUM = 2
+NEIGHBORS_POS = {{-1, 0}, {1, 0}}
+function get_next_state(neighbors, state)
+  ${body}
+end
+${head}`;
+const RIGHTWARDS = script("return neighbors[1]");
+const sceneWith = (text) => linkTo({ cells: "..o..", topology: torus(5, 1), rule: { name: "rule.lua", text } });
+
+describeApp("rules", (visit) => {
+  test("a newcomer finds a world running, and it follows the script as they type", async () => {
+    const app = await visit();
+    await eventually(app.generation).toBeGreaterThan(3);
+    expect(await app.population()).toBeGreaterThan(0);
+    await app.type(script("return 0"));
+    await eventually(app.population).toBe(0);
+  });
+
+  test("an error is marked on its line, and neither it nor an endless loop costs the rule or the text", async () => {
+    const app = await visit(sceneWith(RIGHTWARDS));
+    await app.type(script("return 7"));
+    await eventually(() => app.text(".verdict.bad")).toMatch(/^Line \d: .*returned 7/);
+    await app.type(script("return nothing + 1"));
+    await eventually(() => app.text(".cm-lintRange-error")).toMatch(/return.*nothing/s);
+    await app.click("Step");
+    await app.shows("...o.");
+    await app.type(script("while true do end"));
+    await eventually(() => app.text(".verdict.bad")).toMatch(/stopped|too long|endless/);
+    await app.click("Step");
+    await app.shows("....o");
+    expect(await app.script()).toContain("while true do end");
+    await app.type(script("return neighbors[2]"));
+    await eventually(() => app.text(".verdict.bad")).toBe("");
+    await app.click("Step");
+    await app.shows("...o.");
+  });
+
+  test("a rule string can be typed, or changed by its switches", async () => {
+    const app = await visit(linkTo({ cells: "... .o. ...", topology: torus(8) }));
+    await app.fill({ "Rule string or name": "B9/S" });
+    await app.press("Enter");
+    await eventually(() => app.text(".verdict.bad")).toContain("9");
+    await app.fill({ "Rule string or name": "b1/s" });
+    await app.press("Enter");
+    await eventually(() => app.text("#rule-in-use")).toMatch(/B1\/S$/);
+    await app.click("Survives with 0 neighbours");
+    await eventually(() => app.text("#rule-in-use")).toMatch(/B1\/S0$/);
+    await app.click("Step");
+    await app.shows("ooo ooo ooo");
+  });
+
+  test("a slider acts on the world, and a sweep over it gives its curve", async () => {
+    const declared = 'params = parameters { { "p", 0, min = 0, max = 1, step = 0.5, label = "Chance" } }';
+    const app = await visit(sceneWith(script("return chance(params.p) and 1 or state", declared)));
+    await app.click("Sweep");
+    await app.fill({ Points: 2, Repeats: 1, Generations: 1 });
+    await app.click("Run the sweep");
+    const csv = await app.download(() => app.page.locator("dialog").getByText("Download CSV").click());
+    const [header, ...rows] = String(csv)
+      .trim()
+      .split(/\r?\n/)
+      .map((line) => line.split(","));
+    expect(rows.map((row) => [row[header.indexOf("p")], row[header.indexOf("population")]])).toEqual([
+      ["0", "1"],
+      ["1", "5"],
+    ]);
+    await app.press("Escape");
+    await app.page.getByRole("slider", { name: "Chance" }).press("End");
+    await app.click("Step");
+    await app.shows("ooooo");
+    await eventually(async () => String(await app.download(() => app.click("Download CSV")))).toMatch(
+      /\n0,1,1\r?\n1,5,5/,
+    );
+  });
+
+  test("an error in a grid script pauses it at its line, and its text stays text", async () => {
+    const text = `SCRIPT_TYPE = "GRID"
+TITLE = "<img src=x onerror=boom()>"
+local steps = 0
+function world_step()
+  game.status("<b>bold</b>")
+  if steps == 2 then error("enough") end
+  grids.set_current(steps, 0, 1)
+  steps = steps + 1
+end`;
+    const app = await visit(linkTo({ topology: torus(4, 1), rule: { name: "grid.lua", text } }));
+    await app.click("Play");
+    await eventually(() => app.text(".verdict.bad")).toMatch(/^Line 6: enough/);
+    await app.shows("oo..");
+    expect(await app.text(".status-line")).toBe("<b>bold</b>");
+    expect(await app.title()).toBe("<img src=x onerror=boom()>");
+  });
+
+  test("a script file that does not load can be mended in the editor", async () => {
+    const app = await visit(sceneWith(RIGHTWARDS));
+    await app.drop({ "broken.lua": script("return nothing + 1") });
+    await eventually(app.notices).toContain("broken.lua:5");
+    await app.shows("..o..");
+    await app.click("Open it in the editor");
+    await eventually(() => app.text(".verdict.bad")).toMatch(/^Line 5/);
+    expect(await app.script()).toContain("nothing + 1");
+  });
+
+  test("a pattern opens once the .rule file that it names is dropped after it", async () => {
+    const app = await visit(sceneWith(RIGHTWARDS));
+    await app.drop({ "dot.rle": "x = 1, y = 1, rule = Bloom\no!" });
+    await eventually(app.notices).toContain("Bloom");
+    const table = "@RULE Bloom\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n0,1,0,0,0,2\n";
+    await app.drop({ "Bloom.rule": table });
+    await eventually(app.title).toBe("dot.rle");
+    await app.click("Step");
+    expect(draw(readScene(await app.save("rle")).pattern)).toBe(".2. 2o2 .2.");
+  });
+
+  test("Identify names the selected spaceship, and a GIF has the frames asked for", async () => {
+    const app = await visit(linkTo({ cells: ".o....oo ..o...oo ooo....." }));
+    await app.click("Select and move");
+    await app.drag([0, 0], [3, 3]);
+    await app.click("Identify");
+    await eventually(() => app.text(".finding")).toMatch(/glider.*c\/4 diagonal|c\/4 diagonal.*glider/i);
+    expect(await app.page.getByLabel("apgcode").inputValue()).toBe("xq4_153");
+    await app.click("Close", "Record GIF");
+    await app.fill({ Frames: 5 });
+    await app.click("Record");
+    const gif = await app.download(() => app.page.getByRole("button", { name: /^Download \(/ }).click());
+    const countFrames = async (bytes) => {
+      const decoder = new ImageDecoder({ data: Uint8Array.from(bytes), type: "image/gif" });
+      await decoder.tracks.ready;
+      return decoder.tracks.selectedTrack.frameCount;
+    };
+    expect(await app.page.evaluate(countFrames, [...gif])).toBe(5);
+  });
+});
