@@ -4,6 +4,7 @@ import { CellwrightError } from "../core/errors.ts";
 import type { Scene } from "../core/scene.ts";
 import type { Simulation } from "../core/simulation.ts";
 import { ENGINE_NAMES, type EngineName } from "../engine/engine.ts";
+import { World } from "../engine/world.ts";
 import { AtomicFile, checkWritable, writeAtomically } from "../node/files.ts";
 import { openScene, type Session } from "../scene/open.ts";
 import { readStart } from "./input.ts";
@@ -77,9 +78,17 @@ async function run(file: string | undefined, flags: RunFlags, command: Command):
   if (!scene.pattern && !session.script && flags.soup === undefined && flags.gens > 0n)
     warn("the world is empty; give a file to start from, or --soup");
   const outputs = await openOutputs(session, flags);
-  const step = await advance(world, flags, outputs, signal);
+  // An engine may build a kernel or start its threads in the middle of a run.
+  const compiling = (): number => (world instanceof World ? world.compilingMilliseconds : 0);
+  const before = compiling();
+  const advancing = await advance(world, flags, outputs, signal);
+  const late = compiling() - before;
   if (signal.aborted) note(`Stopped at generation ${grouped(world.generation)}.`);
-  const report = reportOf(session, { load: loaded - started, compile: compiled - loaded, step });
+  const report = reportOf(session, {
+    load: loaded - started,
+    compile: compiled - loaded + late,
+    step: advancing - late,
+  });
   await saveAll(outputs);
   session.close();
   if (flags.json) printJson(report);

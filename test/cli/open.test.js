@@ -1,7 +1,7 @@
 import { get } from "node:http";
 import { expect } from "vitest";
 import { readScene } from "../../src/format/read.ts";
-import { test, until } from "./commands.js";
+import { IS_WINDOWS, ROOT, test, until } from "./commands.js";
 
 async function serve(desk, line) {
   const running = desk.start(`${line} --port 0 --no-browser`);
@@ -37,4 +37,13 @@ test("a port that is taken is reported", async ({ desk }) => {
     code: 1,
     stderr: expect.stringContaining(`port ${port}: it is in use`),
   });
+});
+
+test.skipIf(IS_WINDOWS)("ending `npm start` ends the server", async ({ desk }) => {
+  const npm = desk.launch("npm", ["start", "--prefix", ROOT, "--", "--port", "0", "--no-browser"]);
+  const [address] = await until(() => /http:\/\/127\.0\.0\.1:\d+\//.exec(npm.stdout));
+  expect((await fetch(address)).status).toBe(200);
+  npm.child.kill("SIGTERM");
+  await npm.ended;
+  await expect(fetch(address)).rejects.toThrow();
 });

@@ -116,7 +116,7 @@ export class Player {
   #facts(): string[] {
     const { world } = this.#session;
     const score = this.display?.score;
-    const points = score === undefined ? [] : [`score ${grouped(score)}`, `best ${grouped(this.#best)}`];
+    const points = score === undefined ? [] : [`Score ${grouped(score)}`, `Best ${grouped(this.#best)}`];
     if (this.isGame && score !== undefined) return points;
     return [`generation ${grouped(world.generation)}`, `population ${grouped(world.population)}`, ...points];
   }
