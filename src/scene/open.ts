@@ -23,6 +23,8 @@ export interface OpenOptions extends StageOptions, Pick<WorldOptions, "engine" |
 
 /** Starts a scene. Without a rule it runs under Life; without cells, from its script's own start. */
 export async function openScene(scene: Scene, options: OpenOptions = {}): Promise<Session> {
+  if (typeof scene !== "object" || !scene || ArrayBuffer.isView(scene) || scene instanceof Pattern)
+    throw new CellwrightError("expected a scene, as from readScene or libraryScene, or such as { pattern, rule }");
   const { params, seed } = scene;
   const resolved = await resolveRule(scene.rule ?? LIFE, { ...options, params, seed });
   if (resolved.rule && options.soup === undefined) checkStates(scene, resolved.rule);

@@ -61,6 +61,8 @@ export function unknownRule(name: string, folders: readonly string[] = [], found
 
 export async function resolveRule(wanted: RuleSource, options: ResolveOptions = {}): Promise<Resolved> {
   const { lookup, params = {}, seed, warn } = options;
+  if (typeof wanted?.name !== "string")
+    throw new CellwrightError('expected a rule such as { name: "B3/S23" }, or { name, text } for a script');
   const { source, topology } = locateRule(wanted, lookup);
   const { name, text } = source;
   if (text !== undefined && !isRuleFile(text) && !/\.rule$/i.test(name)) {

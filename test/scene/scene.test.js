@@ -88,6 +88,10 @@ describe("a session", () => {
     expect(second.world.display).toEqual(first.world.display);
   });
 
+  test.each(["glider", new Uint8Array(4), GLIDER, { rule: "B3/S23" }])("is refused for non-scene %#", async (scene) => {
+    await expect(openScene(scene)).rejects.toThrow(/^expected a (scene|rule)/);
+  });
+
   test("asks `lookup` for a rule that the scene only names", async () => {
     const scene = { rule: { name: "Mine" }, topology: torus(2, 2) };
     await expect(openScene(scene)).rejects.toThrow('unknown rule "Mine"');
