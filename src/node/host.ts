@@ -3,14 +3,20 @@
 import { availableParallelism } from "node:os";
 import { setFlagsFromString } from "node:v8";
 import { createContext, Script } from "node:vm";
+import { Worker } from "node:worker_threads";
+import { type Spawn, startCrew } from "../core/crew.ts";
 import { host } from "../core/host.ts";
-import { startCrew } from "./crew.ts";
 
 let sandbox: { work?: () => unknown } | undefined;
 const callWork = new Script("work()");
 
+const spawn: Spawn = (program, workerData) => {
+  const text = `import("node:worker_threads").then(({ workerData }) => (${program})(workerData))`;
+  new Worker(text, { eval: true, execArgv: [], workerData }).on("error", () => {}).unref();
+};
+
 host.cores = availableParallelism();
-host.startCrew = startCrew;
+host.startCrew = (...job) => startCrew(spawn, ...job);
 
 // V8 has no other way to skip its baseline compiler for one module.
 host.optimized = (work) => {

@@ -1,6 +1,10 @@
 import { expect, test } from "vitest";
 import { fullPalette } from "../../src/core/palette.ts";
+import { Pattern } from "../../src/core/pattern.ts";
+import { soup } from "../../src/core/random.ts";
 import { readScene } from "../../src/format/read.ts";
+import { writeScene } from "../../src/format/write.ts";
+import { openScene } from "../../src/scene/open.ts";
 import { cellsIn, draw, picture } from "../pictures.js";
 import { describeApp, eventually, linkTo, PHONE, torus } from "./app.js";
 
@@ -72,6 +76,19 @@ describeApp("drawing and running", (visit) => {
     await app.shows("... ... ...");
     await app.click("Pause");
     await app.shows("o.. .o. ..o");
+  });
+
+  test("a large world gives the same cells on the browser's threads", async () => {
+    const rect = { x: 0, y: 0, width: 2048, height: 2048 };
+    const scene = { topology: torus(2048), pattern: Pattern.fromCells(rect, soup(rect, 0.5, 2, 1)) };
+    const app = await visit(linkTo({ cells: "o" }));
+    expect(await app.page.evaluate("crossOriginIsolated")).toBe(true);
+    await app.drop({ "soup.cellwright": await writeScene(scene, "cellwright") });
+    await eventually(app.title).toBe("soup.cellwright");
+    await app.goTo(3000);
+    const { world } = await openScene(scene);
+    world.step(3000);
+    await eventually(app.population).toBe(Number(world.population));
   });
 
   test("the keyboard alone can draw", async () => {

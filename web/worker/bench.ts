@@ -113,7 +113,9 @@ export class Bench {
   async reopen(scene: Scene): Promise<void> {
     const { comments, palette } = this.scene;
     const own = palette?.map((color, state) => (color === this.session.script?.colors[state] ? undefined : color));
-    this.session = await openScene({ ...scene, comments, palette: own }, this.options);
+    const session = await openScene({ ...scene, comments, palette: own }, this.options);
+    this.session.close();
+    this.session = session;
     this.#snapshot = undefined;
     post({ kind: "info", info: this.info });
   }

@@ -1,5 +1,6 @@
 /** Every worker runs this. The page gives each one a single job: one world, or chores that must not stall it. */
 
+import "./host.ts";
 import { type Rect, toRect } from "../../src/core/geometry.ts";
 import type { RuleSource, View } from "../../src/core/scene.ts";
 import { openScene } from "../../src/scene/open.ts";

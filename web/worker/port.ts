@@ -1,7 +1,6 @@
 /** A worker's end of the line to the page. The other end is state/remote.ts. */
 
 import { CellwrightError } from "../../src/core/errors.ts";
-import { host } from "../../src/core/host.ts";
 import type { Call, Failure, Message } from "./protocol.ts";
 
 export function post(message: Message, transfer: Transferable[] = []): void {
@@ -31,18 +30,3 @@ export function serve(find: (name: string) => object | undefined): void {
     });
   };
 }
-
-let guarded = false;
-
-// Nothing inside a worker can interrupt a loop in Lua's C library, so the page keeps the time.
-host.watchdog = (milliseconds, work) => {
-  if (guarded) return work();
-  guarded = true;
-  post({ kind: "guard", milliseconds });
-  try {
-    return work();
-  } finally {
-    guarded = false;
-    post({ kind: "guard" });
-  }
-};

@@ -3,9 +3,9 @@
  * takes only microseconds. A waiting thread spins briefly, since the others are nearly done, and only then sleeps.
  */
 
-import { Worker } from "node:worker_threads";
-import type { Crew } from "../core/host.ts";
-import type { WasmFunction } from "../kernel/wasm.ts";
+import type { Crew } from "./host.ts";
+
+type WasmFunction = (...args: number[]) => unknown;
 
 /** Words of the control block, a cache line apart where different threads write them. */
 const SLOTS = { order: 0, argumentCount: 1, firstArgument: 2, done: 16, started: 32 };
@@ -53,15 +53,22 @@ function give(control: Int32Array, order: number): void {
 
 const forgotten = new FinalizationRegistry<Int32Array>((control) => give(control, DISMISSED));
 
-export function startCrew(module: WebAssembly.Module, memory: WebAssembly.Memory, name: string, size: number): Crew {
+/** Starts a thread that calls `program`, which is the text of a function, with `assignment`. It may fail silently. */
+export type Spawn = (program: string, assignment: Assignment) => void;
+
+export function startCrew(
+  spawn: Spawn,
+  module: WebAssembly.Module,
+  memory: WebAssembly.Memory,
+  name: string,
+  size: number,
+): Crew {
   const control = new Int32Array(new SharedArrayBuffer(256));
   const work = new WebAssembly.Instance(module, { env: { memory } }).exports[name] as WasmFunction;
-  const program = `import("node:worker_threads").then(({ workerData }) => (${serve})(workerData, ${waitWhile}))`;
-  for (let thread = 1; thread < size; thread++) {
-    const workerData: Assignment = { module, memory, name, control, slots: SLOTS, thread, size };
-    // A thread that cannot start leaves the crew unready, and the world runs without it.
-    new Worker(program, { eval: true, execArgv: [], workerData }).on("error", () => {}).unref();
-  }
+  const program = `(assignment) => (${serve})(assignment, ${waitWhile})`;
+  // A thread that cannot start leaves the crew unready, and the world runs without it.
+  for (let thread = 1; thread < size; thread++)
+    spawn(program, { module, memory, name, control, slots: SLOTS, thread, size });
   const crew: Crew = {
     isReady(milliseconds) {
       for (;;) {

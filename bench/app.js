@@ -1,0 +1,130 @@
+/** Times the built app in Chromium, from inside the page: from an input event to the frame that shows its effect. */
+
+import { findProgram } from "../test/programs.js";
+import { launch, serveApp, untilOpen } from "../test/web/browser.js";
+
+const SIDE = 4096;
+const TRIES = 5;
+const RUN_MILLISECONDS = 3000;
+const [DEAD, LIVE] = [
+  [0x10, 0x14, 0x1c],
+  [0x5e, 0xea, 0xd4],
+];
+
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const button = (page, name) => page.getByRole("button", { name, exact: true });
+
+async function medianOf(measure) {
+  const values = [];
+  for (let i = 0; i < TRIES; i++) values.push(await measure(i));
+  return median(values);
+}
+
+/** The milliseconds from the `event` that `act` causes until a frame in which `isShown` holds. */
+async function latency(page, event, act, isShown, argument) {
+  const watch = `new Promise((resolve) => addEventListener("${event}", ({ timeStamp }) => {
+    const look = () => (${isShown})(${JSON.stringify(argument)}) ? resolve(performance.now() - timeStamp) : requestAnimationFrame(look);
+    requestAnimationFrame(look);
+  }, { once: true, capture: true }))`;
+  await page.evaluate(`void (globalThis.latency = ${watch})`);
+  await act();
+  return page.evaluate("latency");
+}
+
+function hasColor({ x, y, rgb }) {
+  const probe = new OffscreenCanvas(1, 1).getContext("2d");
+  probe.drawImage(document.querySelector("#world"), -x, -y);
+  return rgb.every((part, i) => part === probe.getImageData(0, 0, 1, 1).data[i]);
+}
+
+async function middleOf(page) {
+  const { x, y, width, height } = await page.locator("#world").boundingBox();
+  // Off the middle, where four cells meet.
+  const inCanvas = { x: Math.floor(width / 2) + 3, y: Math.floor(height / 2) + 3 };
+  return { inCanvas, onPage: { x: x + inCanvas.x, y: y + inCanvas.y } };
+}
+
+/** The rule is swapped between one that fills the world and one that empties it, so that any pixel tells. */
+async function measureEdits(page) {
+  const { inCanvas } = await middleOf(page);
+  await page.getByLabel("Gap between cells").press("Home");
+  const editor = page.getByLabel("Script", { exact: true });
+  const life = (await editor.locator(".cm-line").allTextContents()).join("\n");
+  const edit = async (state) => {
+    await editor.click();
+    await page.keyboard.press("ControlOrMeta+a");
+    const text = life.replace(/return \w+/g, `return ${state}`);
+    const rgb = state === 1 ? LIVE : DEAD;
+    return latency(page, "beforeinput", () => page.keyboard.insertText(text), hasColor, { ...inCanvas, rgb });
+  };
+  await edit(0);
+  return medianOf((i) => edit(1 - (i % 2)));
+}
+
+async function measureRunning(page) {
+  await button(page, "New").click();
+  for (const side of ["Width", "Height"]) await page.getByLabel(side).fill(String(SIDE));
+  await button(page, "Create").click();
+  await page.locator("dialog").waitFor({ state: "detached" });
+  await button(page, "Rule string").click();
+  await button(page, "Life").click();
+  await button(page, "Random fill").click();
+  await page.getByLabel("Density").fill("50");
+  await page.getByLabel("Seed").fill("0");
+  await button(page, "Fill the world").click();
+  await page.getByRole("slider", { name: "Speed" }).press("End");
+  await page.getByText("Saved", { exact: true }).waitFor();
+
+  await button(page, "Play").click();
+  const mark = () => page.evaluate(() => [performance.now(), Number(document.querySelector("#generation").title)]);
+  await page.waitForFunction(() => document.querySelector("#generation").title !== "0");
+  const [start, first] = await mark();
+  await page.waitForTimeout(RUN_MILLISECONDS);
+  const [end, last] = await mark();
+
+  const isStopped = () => document.querySelector("[aria-label=Play]") !== null;
+  const stopMs = await medianOf(async () => {
+    const milliseconds = await latency(page, "click", () => button(page, "Pause").click(), isStopped);
+    await page.waitForTimeout(500);
+    await button(page, "Play").click();
+    await page.waitForTimeout(500);
+    return milliseconds;
+  });
+  return { stopMs, drawMs: await measureStrokes(page), generationsPerSecond: (1000 * (last - first)) / (end - start) };
+}
+
+/** Close up, where single cells show. The view is wiped before each stroke, so the drawn cell is the one that shows. */
+async function measureStrokes(page) {
+  for (let i = 0; i < 7; i++) await button(page, "Zoom in").click();
+  const { inCanvas, onPage } = await middleOf(page);
+  return medianOf(async () => {
+    await button(page, "Rectangle").click();
+    await page.mouse.move(onPage.x - 250, onPage.y - 250);
+    await page.mouse.down({ button: "right" });
+    await page.mouse.move(onPage.x + 250, onPage.y + 250);
+    await page.mouse.up({ button: "right" });
+    await button(page, "Draw").click();
+    await page.waitForTimeout(1000);
+    const draw = () => page.mouse.click(onPage.x, onPage.y);
+    return latency(page, "pointerdown", draw, hasColor, { ...inCanvas, rgb: LIVE });
+  });
+}
+
+/** `stopMs`, `drawMs` and `generationsPerSecond` are for 4096² Life flat out; the times are medians. */
+export async function measureApp() {
+  const chromium = findProgram("chromium");
+  if (!chromium) throw new Error("chromium is not installed");
+  const server = await serveApp();
+  const browser = await launch(chromium);
+  try {
+    const page = await browser.newPage({ viewport: { width: 1180, height: 800 } });
+    page.setDefaultTimeout(120_000);
+    await page.goto(server.address);
+    await untilOpen(page);
+    const editToScreenMs = await measureEdits(page);
+    return { ...(await measureRunning(page)), editToScreenMs };
+  } finally {
+    await browser.close();
+    server.close();
+  }
+}
