@@ -51,7 +51,10 @@ function plainForestFire(generations) {
 }
 
 function forestFire() {
-  const [generations, start] = [100, soup("forest-fire", 3)];
+  const [generations, start] = [
+    100,
+    [...soup("forest-fire", 3), "--param", "growth=0.004", "--param", "lightning=0.000004"],
+  ];
   const peer = best(() => plainForestFire(generations));
   const share = ours(...start, "--gens", generations).population / SIDE ** 2;
   if (Math.abs(share - peer.share) > 0.01) throw new Error(`the forests differ: ${share} and ${peer.share}`);

@@ -34,6 +34,9 @@ export interface WorldOptions {
 /** What is assumed of a run, to judge how much compiling it repays. */
 const USUAL = { generations: 250, cellsOnThePlane: 2 ** 12, cellsForEachLiveOne: 8 };
 
+/** A longer run is likely to jump over most of its generations. */
+const MOST_STEPPED = 2 ** 16;
+
 /** Cells that change under a rule. */
 export class World implements Simulation {
   readonly topology: Topology;
@@ -198,7 +201,7 @@ export class World implements Simulation {
     const cells = isBounded(topology)
       ? topology.width * topology.height
       : (expected?.cells ?? USUAL.cellsOnThePlane + USUAL.cellsForEachLiveOne * Number(pattern.population));
-    const updates = cells * (expected?.generations ?? USUAL.generations);
+    const updates = cells * Math.min(expected?.generations ?? USUAL.generations, MOST_STEPPED);
     const setup: Setup = { rule, topology, seed, threads, memory: memory * 2 ** 20, updates };
     const states = Math.max(rule.states, pattern.counts.length, leastStates);
     const driver = new Driver(setup, engine, pattern, states);
