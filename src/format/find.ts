@@ -96,9 +96,9 @@ function continuesRuns(line: string): boolean {
   return /^[\dbo\s$]+$/.test(line) || (ONLY_RUNS.test(line) && /[\d.$]/.test(line) && !line.includes(" "));
 }
 
-/** A lone `***` or `...` in prose is no picture. */
+/** A lone `***` or `...` in prose is no picture, and nor is the `x` that is left of a header. */
 function startsPicture(line: string, index: number, lines: Lines): boolean {
-  if (!isRow(line) || /^#+$/.test(line)) return false;
+  if (!isRow(line) || /^(#+|x)$/.test(line)) return false;
   const [previous, next] = [lines.at(index - 1), lines.at(index + 1)];
   if (isRow(next) || resemblesRow(next) || previous[0] === "!" || (/[.·□⬜]/.test(line) && /[^.·□⬜]/.test(line)))
     return true;

@@ -27,10 +27,10 @@ export class Json {
     return new Json(Object.hasOwn(fields, key) ? fields[key] : undefined, this.#path ? `${this.#path}.${name}` : name);
   }
 
-  /** An object with the field `key`, or an empty one if the field is absent. */
+  /** An object with the field `key`, or an empty one if the field is absent or null. */
   optional<K extends string, T>(key: K, read: (field: Json) => T): { [P in K]?: T } {
     const field = this.get(key);
-    return field.value === undefined ? {} : ({ [key]: read(field) } as { [P in K]: T });
+    return field.value === undefined || field.value === null ? {} : ({ [key]: read(field) } as { [P in K]: T });
   }
 
   record<T>(read: (field: Json) => T): Record<string, T> {
@@ -84,8 +84,10 @@ export function parseJson(text: string): Json {
   try {
     return new Json(JSON.parse(text));
   } catch (error) {
-    const position = /position (\d+)/.exec(String(error))?.[1];
-    const line = position === undefined ? undefined : text.slice(0, Number(position)).split("\n", MAX_VALUES).length;
+    // The message gives a position, or else quotes the text from ten characters before the fault.
+    const [, position, excerpt] = /position (\d+)|, \.\.\."(.*)"/s.exec(String(error)) ?? [];
+    const at = excerpt ? text.indexOf(excerpt) + 10 : Number(position);
+    const line = Number.isNaN(at) ? undefined : text.slice(0, at).split("\n", MAX_VALUES).length;
     throw new CellwrightError("the file is damaged or cut short: it is not valid JSON", { line });
   }
 }

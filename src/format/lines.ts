@@ -14,8 +14,8 @@ export const FENCE = "```";
 const LONGEST_PASTED_LINE = 2 ** 22;
 /** Any character that a plain pattern has no use for. */
 const MAY_BE_WRAPPED = /[^\t -%'-;=?-Z\]-_a-{}]/;
-/** What terminals and string literals add: colour codes, and a backslash before a mark or a line end. */
-const ESCAPES = /\p{Cc}\[[\d;]{0,20}m|\\(?=[$*!"]|$)/gu;
+/** The backslash that a string literal or Markdown puts before a mark or a line end. */
+const ESCAPES = /\\(?=[$*!"]|$)/g;
 const QUOTING = /^(?:[ \t]{0,16}(?:[>|]|&gt;)){1,32} ?/;
 const BLOCK_TAG =
   /`{3,}(?:[a-z]{1,12}\d?$|rle\b)?|`|^\s*~{3,}\w*$|\[\/?(?:code|pre|quote)\b[^\]]{0,200}\]|<\/?(?:pre|code|textarea)\b[^<>]{0,500}>/i;

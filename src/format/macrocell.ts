@@ -15,7 +15,7 @@ import { MAX_NODES } from "./limits.ts";
 import type { Lines } from "./lines.ts";
 import { Nodes, nodesOfTree, PICTURE, PICTURE_LEVEL, PICTURE_SIDE, treeOfNodes } from "./macrocell-nodes.ts";
 import { commentLines, middleOf, Notes, type Point, type Reading, ruleField, sourceLines } from "./notes.ts";
-import { codesOf, encodeText, joinBytes, putNumber } from "./text.ts";
+import { codesOf, encodeText, joinBytes } from "./text.ts";
 
 const [ZERO, SPACE, TAB, NEWLINE, DEAD, ALIVE, ROW_END] = codesOf("0 \t\n.*$");
 /** A full picture, with its line end. */
@@ -39,7 +39,7 @@ export function readMacrocell(lines: Lines, start: number): Reading {
     const line = lines.at(index);
     if (readNumbers(line, fields)) {
       addBranch(nodes, fields, fail);
-      const state = fields[0] === 1 ? Math.max(...fields.subarray(1)) : 0;
+      const state = fields[0] === 1 ? Math.max(fields[1], fields[2], fields[3], fields[4]) : 0;
       if (state > highest.state) Object.assign(highest, { state, index });
       lastNode = index;
     } else if (/^[.*$]/.test(line)) {
@@ -55,6 +55,8 @@ export function readMacrocell(lines: Lines, start: number): Reading {
     if (nodes.count > MAX_NODES) fail("the tree has too many nodes; the limit is 2^22");
   }
   checkRoot(nodes, lines, lastNode);
+  const lacksRoot = nodes.count === 0 ? !notes.rule : nodes.kind(nodes.count) === PICTURE;
+  if (lacksRoot) lines.warn("the file ends before its first branch, so it may be cut short", lastNode);
   const pattern = new Pattern(treeOfNodes(nodes), ...rootCorner(nodes.level(nodes.count)));
   return { scene: notes.scene(pattern, start, highest), end: index };
 }
@@ -173,6 +175,14 @@ function putBranch(bytes: Uint8Array, start: number, nodes: Nodes, node: number)
     bytes[end] = SPACE;
     end = putNumber(bytes, end + 1, nodes.part(node, i));
   }
+  return end;
+}
+
+/** Writes a number below 2^31 in decimal, and returns the offset after it. */
+function putNumber(bytes: Uint8Array, start: number, value: number): number {
+  let end = start + 1;
+  for (let power = 10; power <= value; power *= 10) end++;
+  for (let at = end - 1, rest = value; at >= start; at--, rest = (rest / 10) | 0) bytes[at] = ZERO + (rest % 10);
   return end;
 }
 

@@ -10,7 +10,7 @@ const LUA =
 const OUR_JSON = /^[^\n#!]{0,200}?"format"\s{0,9}:\s{0,9}"cellwright"/m;
 /** After indentation, quoting, or whatever opens a code block. */
 const RULE_START =
-  /(?<=^(?![#!])(?:[\p{Zs}\p{Cf}\t>]{0,32}|[^\n]{0,200}(?:Select all ?|\[code\]|<(?:pre|code|div)\b[^<>\n]{0,200}>)))@RULE\b/imu;
+  /(?<=^(?![#!])(?:[\p{Zs}\p{Cf}\t>]{0,32}|\p{Cc}\[[\d;]{0,20}m|[^\n]{0,200}(?:Select all ?|\[code\]|<(?:pre|code|div)\b[^<>\n]{0,200}>)))@RULE\b/imu;
 const QUOTE_MARKS = /^(?:[ \t]{0,16}>){1,32}/;
 /** Each must start its line or follow a sentence, so that a script which only mentions one is left alone. */
 const BLOCK_START =

@@ -24,7 +24,8 @@ export const HEADER_START = /^(?:[xy]\s*=\s*(?:[-+\d,]|$)|(?:x|rule)\s*=.*\b[xy]
 /** A line that only states a rule, or the end of a header whose start was lost or is spelled another way. */
 const RULE_LINE = /^(?:(?:[xy\d=:,\s]{0,60},\s?)?rule\s?[=:](.+)|(B\d[\w-]*\/S[\w/:,*+-]*))$/i;
 /** Runs with no header, among words or in quotes. */
-export const RUNS_WITHIN = /(?<=^|[\s"'(=:])[\d.boA-Xp-y]{0,200}[\d.boA-X]\$[\d.$boA-Xp-y]{0,2000}[\d.$boA-X]!/;
+export const RUNS_WITHIN =
+  /(?<=^|[\s"'(=:])[\d.boA-Xp-y]{0,200}[\d.boA-X]\$(?=[\d.$bp-y]*[oA-X])[\d.$boA-Xp-y]{1,2000}!/;
 /** Words, where the runs lack the `!` that should have ended them. */
 const PROSE = /^(?=.*[acd-nz][a-z])[^\d$]*$|^--$/;
 /** A header after some words, as when a forum's "Code: Select all" was copied with it. */

@@ -27,18 +27,6 @@ export function codesOf(marks: string): number[] {
   return Array.from(marks, (mark) => mark.charCodeAt(0));
 }
 
-/** Writes a whole number in decimal, and returns the offset after it. */
-export function putNumber(bytes: Uint8Array, start: number, value: number): number {
-  let end = start + 1;
-  for (let power = 10; power <= value; power *= 10) end++;
-  for (let at = end - 1, rest = value; at >= start; at--) {
-    const tens = Math.floor(rest / 10);
-    bytes[at] = 48 + (rest - 10 * tens);
-    rest = tens;
-  }
-  return end;
-}
-
 export function joinBytes(parts: readonly Uint8Array[]): Uint8Array {
   const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
   let end = 0;

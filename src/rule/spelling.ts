@@ -1,8 +1,9 @@
 /** Rule text as people type and paste it. */
 
-const INVISIBLE = /[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]/g;
+/** Marks of no width, and a terminal's colour codes. */
+const INVISIBLE = /[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]|(?!\s)\p{Cc}\[[\d;]{0,20}m/gu;
 
-/** Undoes what word processors, web pages and input methods do to spaces, dashes, dots and letters. */
+/** Undoes what word processors, terminals and input methods do to spaces, dashes, dots and letters. */
 export function plainCharacters(text: string): string {
   return text
     .replace(INVISIBLE, "")

@@ -54,6 +54,7 @@ const WRAPPINGS = {
         .replace(/^(?! )/gm, " ")
         .trimEnd(),
     )}\n> >\n\nThanks!`,
+  "a terminal's colours": eachLine("\x1b[1;32m$&\x1b[0m"),
   "no-break spaces": (text) => text.replaceAll(" ", "\u00a0"),
   "zero-width spaces": (text) => text.replace(/^(?![#!]).+$/gm, (line) => [...line].join("\u200b")),
   prose: (text) => `Hi Bob,\n\nthis one cost me $5... Look:\n\n${text}\nGood, no?\n-- \nA.\n`,
@@ -106,6 +107,7 @@ test.each([
   [".*$..*$***$\n4 1 0 0 0"],
   ["xq4_456"],
   ["The smallest is xq4_456, of course."],
+  ["This book costs US$25!\n\n.O.\n..O\nOOO"],
   ["Try bo$2bo$3o! some time"],
   ['g.putcells(g.parse("bo$2bo$3o!"))'],
   [JSON.stringify(RLE), "B36/S23"],
@@ -163,6 +165,8 @@ test.each([
 test.each([
   [`${HEADER}\nbo$2bo...3o!`, /^f:2: "..." is read as three dead cells/],
   [`${HEADER}\nbo\n2bo\n3o!`, /^f:1: .* some "\$" may be lost/],
+  ["[M2] (gol", /^f:1: .* may be cut short/],
+  ["[M2]\n#R B3/S23\n$$**$", /^f:3: .* may be cut short/],
   [".O.\n\n..O\n\nOOO", /^f:2: every other line is blank/],
 ])("%j is read as written, with a warning that it may be damaged", (text, warning) => {
   expect(read(text, "f").warnings).toContainEqual(expect.stringMatching(warning));
@@ -193,8 +197,10 @@ test.each([
   ["#MCell\n#BOARD 2x2\n#L 3A", /^f:2: .*does not fit/],
   ["[M2]\n*$\n4 1 0 0 0\n**$\n", /^f:4: the file is cut short/],
   ["[M2]\n1 0 300 0 0\n", /^f:2: state 300 is too high/],
+  ["#N Glider\nx", /^f: no pattern found/],
   ["xs5_33", /^f:1: the apgcode "xs5_33" promises 5 cells, but holds 4/],
   ["Dear Bob!\n\n***\n\nIt costs $5...", /^f: no pattern found/],
+  [OURS.replace('"version": 1', '"version": NaN'), /^f:3: .* not valid JSON/],
   ['{"name": "a"}', /^f: this JSON is not a .cellwright file/],
   [Buffer.from("PK\x03\x04\0\0"), /^f: this is not a pattern, but a zip archive/],
 ])("%j is refused", (text, message) => {

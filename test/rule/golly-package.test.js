@@ -13,7 +13,8 @@ import { describeWith } from "../programs.js";
 import { gollyFolder, inTemporaryFolder } from "./golly.js";
 
 const GENERATIONS = 50;
-const BUILT_INTO_GOLLY = /^(JvN29|Nobili32|Hutton32)$/;
+
+const needsGolly = (file, { rule }) => file.includes("JvN") && /^(JvN29|Nobili32|Hutton32)$/.test(rule?.name);
 
 /** Compares shared subtrees once, so a pattern of any size will do. */
 function sameCells(ours, theirs) {
@@ -57,13 +58,18 @@ describeWith("bgolly", `Golly's patterns give bgolly's cells after ${GENERATIONS
     });
   }
 
-  test("the package's patterns are found", () => expect(files.length).toBeGreaterThan(300));
+  test("the package's patterns are found, and few need an automaton that is built into Golly", () => {
+    const leftOut = files.filter(
+      (file) => file.includes("JvN") && needsGolly(file, readScene(readFileSync(join(patterns, file)))),
+    );
+    expect(files.length - leftOut.length).toBeGreaterThanOrEqual(341 - 18);
+  });
 
   test.each(files.sort())("%s", { timeout: 300_000 }, async (file) => {
     const path = join(patterns, file);
     const scene = readScene(readFileSync(path), { file });
     const opening = openScene(scene, { lookup: lookupIn([dirname(path), rules]), threads: 1 });
-    if (BUILT_INTO_GOLLY.test(scene.rule?.name)) return expect(opening).rejects.toThrow("unknown rule");
+    if (needsGolly(file, scene)) return expect(opening).rejects.toThrow("unknown rule");
     const { world, source } = await opening;
     const expected = gollyResult(path, algorithmFor(source), world.generation, world.topology);
     world.step(GENERATIONS);
