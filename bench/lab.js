@@ -1,19 +1,21 @@
 /** The census on one thread, and through Redis with one worker and with two. It needs a build and `redis-server`. */
 
-import { execFile, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
+import { isDeepStrictEqual } from "node:util";
 import { Redis } from "ioredis";
+import { census } from "../dist/node.js";
 
 const CLI = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
 
-/** Wall time, start-up included. */
-async function timeCensus(soups, ...flags) {
-  const start = performance.now();
-  const { stdout } = await promisify(execFile)(process.execPath, [CLI, "census", "--soups", soups, "--json", ...flags]);
-  return { seconds: (performance.now() - start) / 1000, stdout };
+/** Wall time, compiling included, and the processor time of this process. */
+async function timeCensus(options) {
+  const [start, usage] = [performance.now(), process.cpuUsage()];
+  const result = await census(options);
+  const { user, system } = process.cpuUsage(usage);
+  return { result, seconds: (performance.now() - start) / 1000, ownSeconds: (user + system) / 1e6 };
 }
 
 /** Starts a program, and waits until it says that it is ready. */
@@ -40,24 +42,24 @@ async function processorSeconds(redis) {
   return times.reduce((sum, [, seconds]) => sum + Number(seconds), 0);
 }
 
-export async function measureLab(soups = 20_000) {
-  const local = await timeCensus(soups, "--threads", "1");
+export async function measureLab(soups = 50_000) {
+  const local = await timeCensus({ soups, threads: 1 });
   const port = await freePort();
   const url = `redis://127.0.0.1:${port}`;
   const children = [];
   const redis = new Redis(url, { lazyConnect: true });
   try {
-    await launch(children, "redis-server", ["--port", port, "--bind", "127.0.0.1", "--save", ""]);
+    await launch(children, "redis-server", ["--port", String(port), "--bind", "127.0.0.1", "--save", ""]);
     const rounds = [];
     for (const workers of [1, 2]) {
       const first = children.length;
       for (let i = 0; i < workers; i++)
         await launch(children, process.execPath, [CLI, "worker", "--queue", url, "--threads", "1"]);
       const before = await processorSeconds(redis);
-      const { seconds, stdout } = await timeCensus(soups, "--queue", url);
-      if (stdout !== local.stdout) throw new Error("the queue's census differs from the local one");
+      const { result, seconds, ownSeconds } = await timeCensus({ soups, queue: url });
+      if (!isDeepStrictEqual(result, local.result)) throw new Error("the queue's census differs from the local one");
       const jobs = await redis.zcard("bull:cellwright:completed");
-      rounds.push({ seconds, jobs, redisSeconds: (await processorSeconds(redis)) - before });
+      rounds.push({ seconds, ownSeconds, jobs, redisSeconds: (await processorSeconds(redis)) - before });
       // Each round has new workers and an empty Redis, so that neither remembers the last.
       await Promise.all(children.splice(first).map((child) => child.kill("SIGKILL") && once(child, "exit")));
       await redis.flushall();
@@ -67,8 +69,11 @@ export async function measureLab(soups = 20_000) {
       soupsPerSecond: soups / local.seconds,
       oneWorkerSeconds: one.seconds,
       twoWorkerSeconds: two.seconds,
-      jobSeconds: one.seconds / one.jobs,
-      redisSecondsPerJob: two.redisSeconds / two.jobs,
+      speedUp: one.seconds / two.seconds,
+      jobs: two.jobs,
+      // Processor time, with each one's idle polling counted in.
+      redisMillisecondsPerJob: (1000 * two.redisSeconds) / two.jobs,
+      submitterMillisecondsPerJob: (1000 * two.ownSeconds) / two.jobs,
     };
   } finally {
     redis.disconnect();

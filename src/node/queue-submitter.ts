@@ -82,11 +82,15 @@ class Submitter<Result> implements Executor<Result> {
 
   /** Adds a job that Redis does not have, and takes the answer of one that is done. */
   async #track(id: string, span: Span): Promise<void> {
-    const job = await this.#queue.getJob(id);
+    // The state alone is asked for first, since a job holds the whole text of its rule.
+    const state = await this.#queue.getJobState(id);
     if (!this.#owed.has(id)) return;
-    if (!job)
+    if (state === "unknown")
       await this.#queue.add(this.#study.kind, { version: JOB_VERSION, study: this.#study, ...span }, { jobId: id });
-    else if (job.finishedOn) this.#accept(id, job.returnvalue);
+    else if (state === "completed") {
+      const job = await this.#queue.getJob(id);
+      if (job?.finishedOn) this.#accept(id, job.returnvalue);
+    }
   }
 
   #accept(id: string, answer: unknown): void {
@@ -112,12 +116,18 @@ class Submitter<Result> implements Executor<Result> {
     const active = await this.#queue.getActiveCount();
     this.capacity = SPARE_JOBS + 2 * active;
     // Some hosted servers do not list their clients; there, a job being worked on is the only sign of a worker.
-    const workers = await this.#queue.getWorkersCount().catch(() => active);
+    const workers = await this.#countWorkers().catch(() => active);
     this.#idleReviews = workers > 0 ? 0 : this.#idleReviews + 1;
     if (this.#idleReviews === 2 && !this.#closed)
       this.#warn?.(
         `no worker is attached to ${this.#connection.address}; waiting for one (cellwright worker --queue URL)`,
       );
+  }
+
+  /** Redis lists the clients of all its databases, but only those of ours see our jobs. */
+  async #countWorkers(): Promise<number> {
+    const ours = String(this.#connection.redis.options.db ?? 0);
+    return (await this.#queue.getWorkers()).filter(({ db = ours }) => db === ours).length;
   }
 
   /** A refusal, as when Redis is full, ends the work. Anything else is an outage, which the next review makes good. */

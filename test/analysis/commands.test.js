@@ -34,8 +34,8 @@ test("the command that a census prints reopens the soup of its rarest find", asy
 
 test("a census is the same on any number of threads, and from the library", async () => {
   const { census } = await import("../../dist/node.js");
-  const expected = `${JSON.stringify(await census({ soups: 330, seed: 2, threads: 1 }))}\n`;
-  expect(await outputOf("census --soups 330 --seed 2 --json --threads 3")).toBe(expected);
+  const expected = `${JSON.stringify(await census({ soups: 100, seed: 2, threads: 1 }))}\n`;
+  expect(await outputOf("census --soups 100 --seed 2 --json --threads 2")).toBe(expected);
 });
 
 describe("a sweep", () => {

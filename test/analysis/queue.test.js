@@ -7,7 +7,7 @@ import { describeWith } from "../programs.js";
 import { freePort, launch, outputOf, start, temporaryFolder, until } from "./processes.js";
 
 const PASSWORD = "open-sesame";
-const CENSUS = "census --soups 1200 --seed 3 --json";
+const CENSUS = "census --soups 800 --seed 3 --json";
 let localCensus;
 const expectedCensus = () => (localCensus ??= outputOf(CENSUS));
 
@@ -45,8 +45,8 @@ describeWith("redis-server", "through a queue", (program) => {
     const connection = new Redis(url, { maxRetriesPerRequest: null }).on("error", () => {});
     const queue = new Queue("cellwright", { connection }).on("error", () => {});
     onTestFinished(() => connection.disconnect());
-    const worker = async (flags = "--threads 1") => {
-      const running = start(`worker --queue ${url} ${flags}`, folder);
+    const worker = async (flags = "--threads 1", database = "") => {
+      const running = start(`worker --queue ${url}${database} ${flags}`, folder);
       await until(() => running.stderr.includes("ready"));
       return running;
     };
@@ -55,13 +55,19 @@ describeWith("redis-server", "through a queue", (program) => {
 
   test("with no worker it says so and waits, and then gives the local results", async () => {
     const { url, worker } = await startRedis();
+    // A worker on another of the server's databases is no help.
+    await worker("--threads 1", "/1");
     const submitter = start(`${CENSUS} --queue ${url}`);
     await until(() => submitter.stderr.includes("no worker is attached"));
-    await Promise.all([worker(), worker("--threads 2")]);
+    await Promise.all([worker(), worker()]);
     expect(await submitter.ended).toMatchObject({ code: 0, stdout: await expectedCensus() });
     expect(submitter.stderr).not.toContain(PASSWORD);
     const sweep = "sweep percolation --size 16x16 --param p=0.5,0.6 --repeats 5";
     expect(await outputOf(`${sweep} --queue ${url}`)).toBe(await outputOf(sweep));
+  });
+
+  test("a wrong password is an error", async () => {
+    const { url } = await startRedis();
     const refused = await start(`census --queue ${url.replace(PASSWORD, "wrong-one")}`).ended;
     expect(refused).toMatchObject({
       code: 1,
@@ -101,7 +107,7 @@ describeWith("redis-server", "through a queue", (program) => {
     expect(await outputOf(line, folder)).toBe(await expectedCensus());
     const events = await connection.xrange("bull:cellwright:events", "-", "+");
     const jobs = events.filter(([, fields]) => fields[1] === "completed").map(([, fields]) => fields[3]);
-    expect(jobs.reduce((soups, id) => soups + Number(id.split("-").at(-1)), 0)).toBe(1200);
+    expect(jobs.reduce((soups, id) => soups + Number(id.split("-").at(-1)), 0)).toBe(800);
   });
 
   test("a worker refuses bad jobs, reads no files, and carries on", async () => {

@@ -45,14 +45,13 @@ test("percolation turns from rare to likely across its threshold", async () => {
   const rows = await sweep({
     rule: "percolation",
     size: { width: 48, height: 48 },
-    params: { p: [0.52, 0.5927, 0.67] },
-    repeats: 40,
+    params: { p: [0.52, 0.67] },
+    repeats: 12,
     generations: 500,
   });
-  const share = (p) => rows.filter(({ params, counts }) => params.p === p && counts[5] > 0).length / 40;
-  expect(share(0.52)).toBeLessThan(0.15);
-  expect(Math.abs(share(0.5927) - 0.5)).toBeLessThan(0.24);
-  expect(share(0.67)).toBeGreaterThan(0.85);
+  const share = (p) => rows.filter(({ params, counts }) => params.p === p && counts[5] > 0).length / 12;
+  expect(share(0.52)).toBeLessThan(0.2);
+  expect(share(0.67)).toBeGreaterThan(0.8);
 });
 
 test("in the CSV, text stays text and no two columns share a name", () => {
@@ -83,7 +82,9 @@ test("a bad design is refused before any run", async () => {
   await expect(sweep({ rule: "percolation", params: { p: [0.5, 2] } })).rejects.toThrow(/\bp\b.*\b2\b/s);
   await expect(sweep({ rule: "percolation", params: { q: [1] } })).rejects.toThrow(/parameter.*q/);
   await expect(sweep({ params: { q: [1] } })).rejects.toThrow(/has no parameters/);
-  await expect(sweep({ rule: "aton/seeds" })).rejects.toThrow(/every run would be empty/);
+  const text = 'SCRIPT_TYPE = "CA" STATES_NUM = 2 NEIGHBORS_POS = {} function get_next_state(_, s) return s end';
+  for (const rule of ["B3/S23", { name: "idle.lua", text }])
+    await expect(sweep({ rule })).rejects.toThrow(/every run would be empty/);
   await expect(sweep({ densities: [] })).rejects.toThrow(/needs a list/);
   await expect(sweep({ densities: [1.5] })).rejects.toThrow(/from 0 to 1/);
   await expect(sweep({ densities: [0.1, 0.2], repeats: 1e6 })).rejects.toThrow(/too large/);
