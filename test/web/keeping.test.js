@@ -159,6 +159,10 @@ describeApp("keeping and sharing work", (visit) => {
     const cells = cellsIn((await app.scene()).pattern);
     expect(cells.length).toBeGreaterThan(10);
     expect(cellsIn((await friend.scene()).pattern)).toEqual(cells);
+
+    await app.click("New run", "Pause");
+    await app.goTo(40);
+    expect(cellsIn((await app.scene()).pattern)).not.toEqual(cells);
   });
 
   test("`cellwright open FILE` shows the file; too large for a link, it is offered as a file", async () => {

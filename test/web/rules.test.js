@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { readScene } from "../../src/format/read.ts";
-import { draw } from "../pictures.js";
+import { writeScene } from "../../src/format/write.ts";
+import { draw, picture } from "../pictures.js";
 import { describeApp, eventually, linkTo, torus } from "./app.js";
 
 const script = (body, head = "") => `SCRIPT_TYPE = "CA"
@@ -95,6 +96,29 @@ end`;
     await app.shows("oo..");
     expect(await app.text(".status-line")).toBe("<b>bold</b>");
     expect(await app.title()).toBe("<img src=x onerror=boom()>");
+  });
+
+  test("a loop that Lua cannot interrupt costs its worker, but not the world", async () => {
+    const text = `SCRIPT_TYPE = "GRID"
+function world_step()
+  if grids.get_current(1, 0) == 1 then string.find(string.rep("a", 200), string.rep("a-", 30) .. "b") end
+  grids.set_current(grids.get_current(0, 0), 0, 1)
+end`;
+    const app = await visit(linkTo({ topology: torus(3, 1), rule: { name: "grid.lua", text } }));
+    await app.goTo(2);
+    await app.click("Step");
+    await eventually(app.notices).toContain("The world is back");
+    await app.shows("oo.");
+    expect(await app.script()).toBe(text);
+  });
+
+  test("an Aton world and its script open together", async () => {
+    const app = await visit(sceneWith(RIGHTWARDS));
+    const world = await writeScene({ pattern: picture("o.. ... ..o"), topology: torus(3) }, "atonw");
+    await app.drop({ "left.lua": script("return neighbors[2]"), "corners.atonw": world });
+    await eventually(app.title).toBe("corners.atonw");
+    await app.click("Step");
+    expect(draw(readScene(await app.save("atonw")).pattern, { x: 0, y: 0, ...torus(3) })).toBe("..o ... .o.");
   });
 
   test("a script file that does not load can be mended in the editor", async () => {

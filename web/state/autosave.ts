@@ -8,7 +8,7 @@ import { messageOf, notify } from "./notices.ts";
 import { standby } from "./remote.ts";
 import { type Card, type Files, FORMAT, holdsUnstoredWork, put, remove } from "./shelf.ts";
 import { chosenView } from "./view.ts";
-import { checkpoint, colors, own, revision, script, startOf, title, workId } from "./work.ts";
+import { checkpoint, checkpointDue, colors, own, revision, script, startOf, title, workId } from "./work.ts";
 import { running } from "./world.ts";
 
 /** Between saves lies at least this, and for a world that merely runs on, many times what the last one took. */
@@ -86,7 +86,7 @@ function describeStorageError(error: unknown): string {
 }
 
 effect(() => {
-  if (!checkpoint.value) return;
+  if (!checkpoint.value || checkpointDue.value) return;
   const card = {
     format: FORMAT,
     id: workId.value,

@@ -1,6 +1,7 @@
-import { computed, effect } from "@preact/signals";
+import { computed, effect, untracked } from "@preact/signals";
 import { CellwrightError } from "../../src/core/errors.ts";
 import type { Key } from "../../src/script/types.ts";
+import { narrow, sides } from "./layout.ts";
 import { complain } from "./notices.ts";
 import { problem, problemOf } from "./rule.ts";
 import { bestScores } from "./settings.ts";
@@ -57,6 +58,11 @@ effect(() => {
 // A library game that is over is not work to come back to.
 effect(() => {
   if (isGame.value && finished.value && entry.value) own.value = false;
+});
+
+// A sheet hides a game's keys.
+effect(() => {
+  if (narrow.value && (sides.library.value || sides.inspector.value)) untracked(pauseGame);
 });
 
 addEventListener("blur", pauseGame);

@@ -140,9 +140,15 @@ function receive(report: Report): void {
   showWarnings(report);
   if (report.kind === "info") info.value = report.info;
   if (report.kind === "halt") halt(toError(report.failure));
+  if (report.kind === "changed")
+    batch(() => {
+      work.checkpointDue.value = true;
+      work.revision.value++;
+    });
   if (report.kind === "checkpoint") {
     const { scene, start = work.checkpoint.value?.start } = report.checkpoint;
     work.checkpoint.value = { scene, start };
+    work.checkpointDue.value = false;
   }
   if (report.kind === "frame") {
     showFrame(report.frame);

@@ -25,6 +25,8 @@ export const colors = signal<Palette>([]);
 export const script = signal<RuleSource | undefined>(undefined);
 /** The latest state of the world that is safe from its worker. */
 export const checkpoint = signal<Checkpoint | undefined>(undefined);
+/** Whether the world has changed since, other than by running. */
+export const checkpointDue = signal(false);
 
 export const palette = computed(() => fullPalette(colors.value, info.value.palette));
 

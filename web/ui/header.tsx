@@ -3,6 +3,7 @@ import { saved, storageProblem } from "../state/autosave.ts";
 import { FILE, LAB, VIEW } from "../state/commands.ts";
 import { openDialog } from "../state/layout.ts";
 import { own, title, touch } from "../state/work.ts";
+import { isGame } from "../state/world.ts";
 import { Action, actions } from "./controls.tsx";
 
 export function Header() {
@@ -56,10 +57,12 @@ function SaveState() {
         <span>Not saved</span>
       </button>
     );
+  // A game changes with every key, and the word would flicker.
+  const shown = own.value && !isGame.value;
   return (
     <span class="save-state" title="Your work is kept in this browser">
-      {own.value && saved.value && <Check />}
-      {own.value && <span>{saved.value ? "Saved" : "Saving"}</span>}
+      {shown && saved.value && <Check />}
+      {shown && <span>{saved.value ? "Saved" : "Saving"}</span>}
     </span>
   );
 }

@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
-import { Maximize2, Minimize2 } from "lucide-preact";
+import { Dices, Maximize2, Minimize2 } from "lucide-preact";
 import { gapColor } from "../canvas/repaint.ts";
+import { restart } from "../state/game.ts";
 import { background, gap, MAX_GAP } from "../state/settings.ts";
 import { comments, workId } from "../state/work.ts";
 import { info, isGame } from "../state/world.ts";
@@ -22,6 +23,10 @@ export function Inspector() {
         {description && <p class="about">{description}</p>}
         {parameters.length > 0 && (
           <Section title="Parameters">
+            <button type="button" class="link corner" title="Start again with another seed" onClick={restart}>
+              <Dices />
+              New run
+            </button>
             {parameters.map((parameter) => (
               <ParameterControl key={parameter.name} of={parameter} />
             ))}

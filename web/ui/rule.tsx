@@ -32,7 +32,11 @@ export function RulePanel() {
         {tab(true, "Script")}
         {tab(false, "Rule string")}
       </div>
-      {showScript.value ? <Editor text={text} /> : <RuleString />}
+      {/* The editor stays, so that its undo history does. */}
+      <div hidden={!showScript.value}>
+        <Editor text={text} />
+      </div>
+      {!showScript.value && <RuleString />}
       {showScript.value && !scripted && (
         <button type="button" onClick={() => editScript(text)}>
           Run this script instead of {source.name}

@@ -5,6 +5,7 @@ import { Pointers } from "../canvas/pointers.ts";
 import { keepPainted } from "../canvas/repaint.ts";
 import { opener } from "../state/opening.ts";
 import { held } from "../state/selection.ts";
+import { background } from "../state/settings.ts";
 import { cursor, tool } from "../state/tools.ts";
 import { pixelRatio, viewport, watching } from "../state/view.ts";
 import { info, isGame, remote, running, stateName, stateSeenAt } from "../state/world.ts";
@@ -52,6 +53,7 @@ function WorldCanvas() {
       id="world"
       role="application"
       tabIndex={0}
+      style={{ background: background.value ?? "none" }}
       aria-label={`The world.${help}`}
       data-tool={held.value ? "held" : tool.value}
     />

@@ -100,7 +100,7 @@ function Figures() {
     if (target !== undefined) return `${engine} · going to ${inFull(target)}`;
     return rate > 0 ? `${engine} · ${inShort(rate)} gen/s` : engine;
   });
-  const { topology } = info.value;
+  const { topology, grid } = info.value;
   const side = (length: number): string => (length === Infinity ? "∞" : String(length));
   const shape = topology.edges === "infinite" ? "Infinite" : `${side(topology.width)} × ${side(topology.height)}`;
   return (
@@ -113,10 +113,11 @@ function Figures() {
         <dt>Cells</dt>
         <Count id="population" of={population} />
       </div>
-      <div class="roomy">
+      <div class="shape">
         <dt>World</dt>
         <dd id="shape">
-          {shape} {isBounded(topology) && <small>{topology.edges === "dead" ? "walled" : topology.edges}</small>}
+          {shape}{" "}
+          {isBounded(topology) && !grid && <small>{topology.edges === "dead" ? "walled" : topology.edges}</small>}
         </dd>
       </div>
       <div class="roomy engine">

@@ -33,7 +33,12 @@ export class Bench {
     afterSlice: () => this.#stepped(),
     onError: (error) => post({ kind: "halt", failure: toFailure(error) }),
   });
-  readonly reporter = new Reporter({ world: () => this.world, held: () => this.held, status: () => this.status });
+  readonly reporter = new Reporter({
+    world: () => this.world,
+    held: () => this.held,
+    status: () => this.status,
+    flatOut: () => this.runner.flatOut,
+  });
   readonly #checkpoints = new Budget(0.01, CHECKPOINT_MILLISECONDS);
   #checkpointTimer: ReturnType<typeof setTimeout> | undefined;
   #snapshot: Scene | undefined;
@@ -95,6 +100,7 @@ export class Bench {
   changed(): void {
     this.#snapshot = undefined;
     this.reporter.changed();
+    post({ kind: "changed" });
     clearTimeout(this.#checkpointTimer);
     this.#checkpointTimer = setTimeout(() => this.checkpoint(), PATIENCE_AFTER_CHANGE * this.#checkpoints.cost);
   }

@@ -60,15 +60,17 @@ export class Controls {
     if (generation > world.generation) runner.advance(generation - world.generation);
   }
 
-  /** Goes back to the start. With a seed, the script makes a new one. */
+  /** Goes back to the start. With a seed, the run from there is another, and so is a start that the script makes. */
   reset(seed?: number): Promise<void> {
     const bench = this.#bench;
     return bench.undoably(async () => {
       if (seed === undefined && !bench.ownStart) return bench.goTo(generationOf(bench.timeline.start));
       bench.runner.pause();
       const { source, params, script } = bench.session;
-      const topology = script?.size ? undefined : bench.world.topology;
-      await bench.reopen({ rule: source, params, topology, seed: seed ?? bench.info.seed });
+      const topology = bench.ownStart && script?.size ? undefined : bench.world.topology;
+      bench.ownStart ||= script?.type === "GRID";
+      const pattern = bench.ownStart ? undefined : bench.timeline.start.pattern;
+      await bench.reopen({ rule: source, params, topology, pattern, seed: seed ?? bench.info.seed });
       bench.edited();
     });
   }

@@ -1,6 +1,7 @@
 /** Every worker runs this. The page gives each one a single job: one world, or chores that must not stall it. */
 
 import "./host.ts";
+import { CellwrightError } from "../../src/core/errors.ts";
 import { type Rect, toRect } from "../../src/core/geometry.ts";
 import type { RuleSource, View } from "../../src/core/scene.ts";
 import { openScene } from "../../src/scene/open.ts";
@@ -33,7 +34,7 @@ async function open(origin: Origin, known: readonly RuleSource[], start?: Origin
   const { scene, rules: brought } = await readOrigin(origin);
   const rules = [...known, ...brought];
   const options = { lookup: lookupAmong(rules), warn, memory: HASHLIFE_MEMORY };
-  const session = await openScene(scene, options);
+  const session = await openScene(scene, options).catch(addAdvice);
   const ownStart = !scene.pattern && !scene.replay && session.script !== undefined;
   const bench = new Bench(session, options, ownStart, start && (await readOrigin(start)).scene);
   services.push(new Controls(bench), new Editing(bench));
@@ -42,6 +43,11 @@ async function open(origin: Origin, known: readonly RuleSource[], start?: Origin
   const { comments = [], view } = scene;
   const { info, status } = bench;
   return { info, status, title: session.title, comments, view, bounds: bounds ? toRect(bounds) : undefined, rules };
+}
+
+function addAdvice(error: unknown): never {
+  if (!(error instanceof CellwrightError) || !error.reason.startsWith("unknown rule")) throw error;
+  throw new CellwrightError(`${error.reason}\nIf you have its .rule file, drop or open that now.`, error.place);
 }
 
 function ping(): void {}

@@ -99,6 +99,8 @@ export interface Failure {
 export type Report =
   | { readonly kind: "frame"; readonly frame: Frame }
   | { readonly kind: "info"; readonly info: Info }
+  /** The last checkpoint is out of date, and another is to follow. */
+  | { readonly kind: "changed" }
   | { readonly kind: "checkpoint"; readonly checkpoint: Checkpoint }
   | { readonly kind: "progress"; readonly share: number }
   | { readonly kind: "warning"; readonly message: string }

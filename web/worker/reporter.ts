@@ -5,6 +5,8 @@ import { post } from "./port.ts";
 import type { Picture, Sample, Sight, Status } from "./protocol.ts";
 
 const FRAME_MILLISECONDS = 15;
+/** Flat out, fewer frames leave more of the machine to the stepping. */
+const FLAT_OUT_FRAME_MILLISECONDS = 50;
 /** How often the generation is reported while the page does not look at the cells. */
 const BLIND_FRAME_MILLISECONDS = 200;
 const MAX_SAMPLES_A_FRAME = 64;
@@ -13,14 +15,16 @@ export interface Subject {
   world(): Simulation;
   held(): Pattern | undefined;
   status(): Status;
+  flatOut(): boolean;
 }
 
 /** Sends the page what it sees of the world: no faster than it draws, and at little cost to the stepping. */
 export class Reporter {
   readonly #subject: Subject;
   readonly #frames = new Budget(0.12, FRAME_MILLISECONDS);
+  readonly #flatOutFrames = new Budget(0.07, FLAT_OUT_FRAME_MILLISECONDS);
   readonly #blindFrames = new Budget(1, BLIND_FRAME_MILLISECONDS);
-  readonly #counting = new Budget(0.04);
+  readonly #counting = new Budget(0.03);
   #sight: Sight | undefined;
   #samples: Sample[] = [];
   #stale = false;
@@ -73,7 +77,7 @@ export class Reporter {
   #send(): void {
     clearTimeout(this.#timer);
     if (!this.#stale || this.#unseenFrames > (this.#urgent ? 1 : 0)) return;
-    const budget = this.#sight ? this.#frames : this.#blindFrames;
+    const budget = !this.#sight ? this.#blindFrames : this.#subject.flatOut() ? this.#flatOutFrames : this.#frames;
     if (!this.#urgent && budget.wait > 0) {
       this.#timer = setTimeout(() => this.#send(), budget.wait);
       return;

@@ -45,6 +45,10 @@ export class Runner {
     return !this.running && this.#owed > 0n ? this.#hooks.world().generation + this.#owed : undefined;
   }
 
+  get flatOut(): boolean {
+    return this.running && this.#pace.stepsPerSecond === Infinity;
+  }
+
   get busy(): boolean {
     return this.running || this.#owed > 0n;
   }

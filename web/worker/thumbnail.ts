@@ -13,7 +13,7 @@ export interface Thumbnail extends Size {
 
 /** A thumbnail is three units wide and two high. A script's unit is at most this many cells. */
 const UNIT = 18;
-const GENERATIONS = { CA: 120, GRID: 600 };
+const GENERATIONS = { CA: 72, GRID: 600 };
 const MILLISECONDS = 200;
 const KEY_PRESSES = 150;
 const STEPS_BETWEEN_KEYS = 3;

@@ -10,7 +10,7 @@ import { inShort } from "../numbers.ts";
 import { CopyField } from "./files.tsx";
 import { useJob } from "./job.tsx";
 
-export const MAX_GIF_FRAMES = 1000;
+const MAX_GIF_FRAMES = 1000;
 
 export function Identify() {
   const job = useJob<Identified>();
@@ -53,10 +53,13 @@ export function Gif() {
     <Form onSubmit={record}>
       <div class="row">
         <NumberField label="Frames" value={frames} min={2} max={MAX_GIF_FRAMES} />
-        <NumberField label="Generations a frame" value={every} min={1} max={Number.MAX_SAFE_INTEGER} />
+        <NumberField label="Step" value={every} min={1} max={Number.MAX_SAFE_INTEGER} />
         <NumberField label="Delay, in ms" value={delay} min={20} max={10_000} />
       </div>
-      <p class="hint">Records {selection.value ? "the selection" : "what is in view"}, from this generation on.</p>
+      <p class="hint">
+        Records {selection.value ? "the selection" : "what is in view"}, from this generation on, with a step of so many
+        generations between frames.
+      </p>
       <button type="submit" class="primary">
         Record
       </button>

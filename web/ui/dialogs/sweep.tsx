@@ -8,8 +8,8 @@ import { Chart } from "../chart.tsx";
 import { Form, MenuField, NumberField, setter } from "../controls.tsx";
 import { useJob } from "./job.tsx";
 
-export const MAX_SWEEP_POINTS = 100;
-export const MAX_SWEEP_REPEATS = 100;
+const MAX_SWEEP_POINTS = 100;
+const MAX_SWEEP_REPEATS = 100;
 
 interface Axis {
   /** Empty for the density. */

@@ -12,9 +12,9 @@ import { ask, info, stateName } from "../../state/world.ts";
 import { bound, Form, MenuField, NumberField, setter } from "../controls.tsx";
 
 const EDGE_NAMES: Readonly<Record<Edges, string>> = {
-  torus: "Wrap around (torus)",
+  torus: "Wrap: torus",
   dead: "Walls",
-  infinite: "None (infinite plane)",
+  infinite: "None: infinite",
   klein: "Klein bottle",
   cross: "Cross-surface",
   sphere: "Sphere",
