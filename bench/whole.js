@@ -1,6 +1,6 @@
 /** All that surrounds the stepping: start-up, files, scripts, the lab and the app. */
 
-import { best, bounded, execute, figure, golly, megabytes, runOnce, scratch, speed, time } from "./measure.js";
+import { best, bounded, execute, golly, megabytes, runOnce, scratch, speed, time } from "./measure.js";
 
 function* latency() {
   const idle = best(() => execute(process.execPath, ["-e", "0"]), "wall", 9).wall;
@@ -42,7 +42,12 @@ async function app() {
 }
 
 async function lab() {
-  return { cells: [JSON.stringify(await (await import("./lab.js")).measureLab()), figure(1)], met: true };
+  const found = await (await import("./lab.js")).measureLab();
+  const cost = `Redis ${time(found.redisMillisecondsPerJob / 1000)}, submitter ${time(found.submitterMillisecondsPerJob / 1000)}`;
+  return [
+    bounded("Census, 1,000 Life soups", 1000 / found.soupsPerSecond, 1, `a queued job costs ${cost}`),
+    speed("Census, two workers", found.twoWorkerSeconds, "one worker", found.oneWorkerSeconds, 1.8),
+  ];
 }
 
 export const workloads = { latency, files, grid, app, lab };

@@ -7,8 +7,7 @@
 import { isRandom } from "../rule/evaluate.ts";
 import { reachOf } from "../rule/neighborhood.ts";
 import type { Rule } from "../rule/rule.ts";
-import { sizeOf } from "./network.ts";
-import { type Circuit, circuitOf } from "./synthesize.ts";
+import { type Circuit, circuitsOf } from "./synthesize.ts";
 import { emitGates, type Source, unroll } from "./unroll.ts";
 import { type Code, i32, type Local, type Locals, times, v128, when, whileDo } from "./wasm.ts";
 
@@ -22,10 +21,7 @@ export function hasRadiusOne({ neighbors }: Rule): boolean {
 
 /** A circuit for each phase, if the rule suits this kernel. */
 export function squareCircuits(rule: Rule, updates: number): Circuit[] | undefined {
-  if (isRandom(rule) || !hasRadiusOne(rule)) return undefined;
-  const circuits = rule.phases.map((law) => circuitOf(rule, law, updates));
-  const suits = (circuit?: Circuit): circuit is Circuit => !!circuit && sizeOf(circuit.core) <= MAX_GATES;
-  return circuits.every(suits) ? circuits : undefined;
+  return isRandom(rule) || !hasRadiusOne(rule) ? undefined : circuitsOf(rule, { updates, gates: MAX_GATES });
 }
 
 /** Advances `square[plane][vector]`. Counts `generations` down to 0, and flips `phase` along with them. */

@@ -26,11 +26,11 @@ import { bitsFor, type Gates, Network, type Signal, sizeOf, type Truth, truthOf 
 import { rewire } from "./rewire.ts";
 import { times } from "./wasm.ts";
 
-const MAX_CASES = 2 ** 16;
+const [FEW_CASES, MAX_CASES] = [2 ** 12, 2 ** 16];
 const MAX_DIAGRAM_ENTRIES = 2 ** 16;
 const MAX_NEIGHBORS = 31 * 31;
-/** Beyond about this many gates, looking cells up one at a time is faster. */
-const MAX_GATES = 900;
+/** Making a circuit takes as long, for each case, as looking this many cells up. */
+const LOOKUPS_A_CASE = 10_000;
 const MAX_TOSSES = 48;
 /** A group of up to this many neighbours is tallied by row, and the search may rearrange the adding of the rows. */
 const SMALL_GROUP = 9;
@@ -66,20 +66,32 @@ interface Part {
   readonly stride: number;
 }
 
-const known = new WeakMap<Law, { circuit: Circuit | undefined; updates: number }>();
+/** What a circuit is wanted for: the more cell updates, the longer the search. */
+export interface Budget {
+  readonly updates: number;
+  readonly gates: number;
+}
 
-/** The more cell `updates` it is for, the longer it searches. Undefined if the circuit would be too large. */
-export function circuitOf(rule: Rule, law: Law, updates: number): Circuit | undefined {
+const known = new WeakMap<Law, { circuit: Circuit | undefined; budget: Budget }>();
+
+/** A circuit for each phase, unless one would be too large, or take longer to make than it saves. */
+export function circuitsOf(rule: Rule, budget: Budget): Circuit[] | undefined {
+  const circuits = rule.phases.map((law) => circuitOf(rule, law, budget));
+  return circuits.every((each): each is Circuit => !!each && sizeOf(each.core) <= budget.gates) ? circuits : undefined;
+}
+
+function circuitOf(rule: Rule, law: Law, budget: Budget): Circuit | undefined {
   if (law.kind === "function") return undefined;
   const earlier = known.get(law);
-  if (earlier && (!earlier.circuit || 4 * earlier.updates >= updates)) return earlier.circuit;
+  if (earlier && 4 * earlier.budget.updates >= budget.updates && earlier.budget.gates >= budget.gates)
+    return earlier.circuit;
   let circuit: Circuit | undefined;
   try {
-    circuit = synthesize(rule, law, updates);
+    circuit = synthesize(rule, law, budget);
   } catch (error) {
     if (!(error instanceof TooManyGates)) throw error;
   }
-  known.set(law, { circuit, updates });
+  known.set(law, { circuit, budget });
   return circuit;
 }
 
@@ -89,7 +101,7 @@ function partsOf(rule: Rule, law: DiagramLaw | SumLaw): Part[] {
     throw new TooManyGates();
   const everyState = times(rule.states, (state) => state);
   const groups = [{ members: [-1], classOf: everyState, examples: everyState }, ...groupsOf(rule, law)];
-  for (const limit of [MAX_CASES / 16, MAX_CASES]) {
+  for (const limit of [FEW_CASES, MAX_CASES]) {
     const split = (members: readonly number[]): (readonly number[])[] =>
       limit < MAX_CASES && members.length > 1 && members.length <= SMALL_GROUP
         ? byRow(members, rule.neighbors)
@@ -115,9 +127,10 @@ function testsFor({ members, examples }: Group): boolean[][] {
   return times(classes - 1, (tested) => times(classes, (c) => c === tested + 1));
 }
 
-function synthesize(rule: Rule, law: DiagramLaw | SumLaw, updates: number): Circuit {
+function synthesize(rule: Rule, law: DiagramLaw | SumLaw, budget: Budget): Circuit {
   const parts = partsOf(rule, law);
   const caseCount = parts.reduce((product, { cases }) => product * cases.length, 1);
+  if (caseCount > FEW_CASES && caseCount * LOOKUPS_A_CASE > budget.updates) throw new TooManyGates();
   const choice = (part: Part, index: number): number => Math.floor(index / part.stride) % part.cases.length;
 
   const stateTests: Truth[] = [];
@@ -175,10 +188,10 @@ function synthesize(rule: Rule, law: DiagramLaw | SumLaw, updates: number): Circ
     inputs.map(({ truth }) => truth),
     addUp,
     targets,
-    updates,
+    budget,
   );
   const stateBits = times(planes, (bit) => truthOf(rule.states, (state) => (state >> bit) & 1));
-  const tests = search(stateBits, (network) => times(planes, (bit) => network.input(bit)), stateTests, updates);
+  const tests = search(stateBits, (network) => times(planes, (bit) => network.input(bit)), stateTests, budget);
   return {
     planes,
     tests,
@@ -194,20 +207,20 @@ function search(
   inputs: readonly Truth[],
   variablesIn: (network: Network) => Signal[],
   targets: readonly Truth[],
-  updates: number,
+  { updates, gates }: Budget,
 ): Gates {
   const random = randomStream(1);
   const start = (): Gates => {
     const network = new Network();
-    const decomposer = new Decomposer(network, inputs, variablesIn(network), MAX_GATES, random);
+    const decomposer = new Decomposer(network, inputs, variablesIn(network), 1.25 * gates + 100, random);
     return { network, outputs: targets.map((target) => decomposer.build(target)) };
   };
   const first = rewire(start(), inputs, LEAST_WORK, random);
   // A larger circuit takes more of the run, and has a larger share to lose.
   const work = Math.min(MOST_WORK, 2e-6 * updates * sizeOf(first) ** 2);
-  if (work < LEAST_WORK) return first;
+  if (work < LEAST_WORK || sizeOf(first) > 1.25 * gates) return first;
   const tries = sizeOf(first) < 200 && targets[0]?.length <= 128 ? Math.min(6, Math.floor(work / 1e6)) : 0;
-  const starts = [first, ...times(tries, start)].map((gates) => rewire(gates, inputs, work / 2 / (tries + 1), random));
-  const best = starts.reduce((smallest, gates) => (sizeOf(gates) < sizeOf(smallest) ? gates : smallest));
+  const starts = [first, ...times(tries, start)].map((each) => rewire(each, inputs, work / 2 / (tries + 1), random));
+  const best = starts.reduce((smallest, each) => (sizeOf(each) < sizeOf(smallest) ? each : smallest));
   return rewire(best, inputs, work / 2, random);
 }

@@ -15,7 +15,9 @@ const strides = (most) => fc.array(between(1, most), { minLength: 1, maxLength: 
 
 /** Steps both worlds alike, with an edit between strides, and compares all that can be seen of them. */
 function expectSameAsReference(options, steps) {
-  const [world, reference] = [new World(options), new World({ ...options, engine: "reference" })];
+  // The length of the run that is expected decides between circuits and lookups.
+  const expected = { generations: steps[0] % 2 ? 1 : 60_000 };
+  const [world, reference] = [new World({ ...options, expected }), new World({ ...options, engine: "reference" })];
   for (const [i, generations] of steps.entries()) {
     for (const each of [world, reference]) {
       if (i === 2) each.write({ x: 1, y: 0, width: 2, height: 2 }, Uint8Array.of(1, 0, 1, 1));

@@ -3,9 +3,8 @@
 import { CellwrightError } from "../../core/errors.ts";
 import { host } from "../../core/host.ts";
 import { byteKernel } from "../../kernel/bytes.ts";
-import { sizeOf } from "../../kernel/network.ts";
 import { planesKernel, rowsToUnroll } from "../../kernel/planes.ts";
-import { type Circuit, circuitOf } from "../../kernel/synthesize.ts";
+import { circuitsOf } from "../../kernel/synthesize.ts";
 import {
   allocateMemory,
   type Compiled,
@@ -45,24 +44,21 @@ export interface Program extends Compiled {
 export function compileProgram({ rule, topology, threads: wanted, updates }: Setup): Program {
   const { width, height } = topology;
   const neighbors = shortenOffsets(rule.neighbors, topology);
-  const circuits = rule.phases.map((law) => circuitOf(rule, law, updates));
   // A thin world leaves most of each vector unused.
   const cellsInVector = (width / Math.ceil(width / 16)) * (height / Math.ceil(height / 8));
-  const packed = circuits.every(
-    (circuit): circuit is Circuit => !!circuit && sizeOf(circuit.core) <= GATES_A_LOOKUP * Math.max(8, cellsInVector),
-  );
-  const layout = packed
+  const circuits = circuitsOf(rule, { updates, gates: GATES_A_LOOKUP * Math.max(8, cellsInVector) });
+  const layout = circuits
     ? layOut(topology, neighbors, 8, circuits[0].planes, Math.min(...circuits.map(rowsToUnroll)))
     : layOut(topology, neighbors, 1, 1, Math.max(16, 4 * reachOf(neighbors).y));
   const { pitch, stripRows, strips, rows } = layout;
   const shape = { pitch, rows: stripRows, columns: width };
   const kernels = rule.phases.map((law, i) =>
-    packed ? planesKernel(circuits[i], neighbors, shape, rows) : byteKernel(rule.states, neighbors, law, shape),
+    circuits ? planesKernel(circuits[i], neighbors, shape, rows) : byteKernel(rule.states, neighbors, law, shape),
   );
 
   const canShare = host.startCrew && rule.phases.every((law) => law.kind !== "function");
   const threads = canShare
-    ? Math.min(strips, wanted ?? Math.min(host.cores, Math.ceil((width * height) / (packed ? 2 ** 19 : 2 ** 14))))
+    ? Math.min(strips, wanted ?? Math.min(host.cores, Math.ceil((width * height) / (circuits ? 2 ** 19 : 2 ** 14))))
     : 1;
   const tableBytes = roundUp(Math.max(...kernels.map((kernel) => kernel.tableBytes)), 64);
   const scratchBytes = roundUp(Math.max(...kernels.map((kernel) => kernel.scratchBytes)), 64);
@@ -114,5 +110,5 @@ export function compileProgram({ rule, topology, threads: wanted, updates }: Set
     ];
   });
   const grids = [firstGrid + layout.origin, firstGrid + layout.bytes + layout.origin] as const;
-  return { ...module.compile(memory, packed ? updates : Infinity), layout, memory, grids, threads };
+  return { ...module.compile(memory, circuits ? updates : Infinity), layout, memory, grids, threads };
 }
