@@ -5,7 +5,8 @@ import { launch, serveApp, untilOpen } from "../test/web/browser.js";
 
 const SIDE = 4096;
 const TRIES = 5;
-const RUN_MILLISECONDS = 3000;
+/** A soup gets faster as it settles, so a rate compares only with one over the same generations. */
+export const GENERATIONS = 5000;
 const [DEAD, LIVE] = [
   [0x10, 0x14, 0x1c],
   [0x5e, 0xea, 0xd4],
@@ -58,6 +59,7 @@ async function measureEdits(page) {
     return latency(page, "beforeinput", () => page.keyboard.insertText(text), hasColor, { ...inCanvas, rgb });
   };
   await edit(0);
+  await page.locator("#population[title='0']").waitFor();
   return medianOf((i) => edit(1 - (i % 2)));
 }
 
@@ -75,22 +77,20 @@ async function measureRunning(page) {
   await page.getByRole("slider", { name: "Speed" }).press("End");
   await page.getByText("Saved", { exact: true }).waitFor();
 
-  await button(page, "Play").click();
-  const mark = () => page.evaluate(() => [performance.now(), Number(document.querySelector("#generation").title)]);
-  await page.waitForFunction(() => document.querySelector("#generation").title !== "0");
-  const [start, first] = await mark();
-  await page.waitForTimeout(RUN_MILLISECONDS);
-  const [end, last] = await mark();
+  const generation = "Number(document.querySelector('#generation').title)";
+  const hasCome = `(least) => (globalThis.reached = ${generation}) >= least`;
+  const milliseconds = await latency(page, "click", () => button(page, "Play").click(), hasCome, GENERATIONS);
+  const generationsPerSecond = (1000 * (await page.evaluate("reached"))) / milliseconds;
 
   const isStopped = () => document.querySelector("[aria-label=Play]") !== null;
   const stopMs = await medianOf(async () => {
-    const milliseconds = await latency(page, "click", () => button(page, "Pause").click(), isStopped);
+    const delay = await latency(page, "click", () => button(page, "Pause").click(), isStopped);
     await page.waitForTimeout(500);
     await button(page, "Play").click();
     await page.waitForTimeout(500);
-    return milliseconds;
+    return delay;
   });
-  return { stopMs, drawMs: await measureStrokes(page), generationsPerSecond: (1000 * (last - first)) / (end - start) };
+  return { stopMs, drawMs: await measureStrokes(page), generationsPerSecond };
 }
 
 /** Close up, where single cells show. The view is wiped before each stroke, so the drawn cell is the one that shows. */

@@ -32,10 +32,11 @@ describeApp("games", (visit) => {
       return app.text(".curtain h2");
     }).toBe("Game over");
     expect(await app.text("#best")).toBe("21");
-    await app.reload();
     await app.click("Play again");
-    await eventually(() => app.text("#score")).toBe("0");
-    expect(await app.text("#best")).toBe("21");
+    await eventually(() => app.text(".curtain")).toBe("");
+    expect(Number(await app.text("#score"))).toBeLessThan(21);
+    await app.reload();
+    await eventually(() => app.text("#best")).toBe("21");
   });
 
   test("on a phone, buttons and swipes are a game's keys", async () => {

@@ -100,7 +100,11 @@ describeApp("keeping and sharing work", (visit) => {
     await app.drag([7, 7]);
     await isSaved(app);
     const crash = () => void setTimeout(() => self.reportError(new Error("out of memory")));
-    for (const worker of app.page.workers()) await worker.evaluate(crash).catch(() => {});
+    // The first worker to start is the one that holds the world.
+    await app.page
+      .workers()[0]
+      .evaluate(crash)
+      .catch(() => {});
     await eventually(app.notices).toContain("The world is back");
     await eventually(app.population).toBe(6);
     await app.goTo(8);
