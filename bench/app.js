@@ -75,12 +75,16 @@ async function measureRunning(page) {
   await page.getByLabel("Seed").fill("0");
   await button(page, "Fill the world").click();
   await page.getByRole("slider", { name: "Speed" }).press("End");
-  await page.getByText("Saved", { exact: true }).waitFor();
 
   const generation = "Number(document.querySelector('#generation').title)";
   const hasCome = `(least) => (globalThis.reached = ${generation}) >= least`;
-  const milliseconds = await latency(page, "click", () => button(page, "Play").click(), hasCome, GENERATIONS);
-  const generationsPerSecond = (1000 * (await page.evaluate("reached"))) / milliseconds;
+  const generationsPerSecond = await medianOf(async (i) => {
+    if (i > 0) await button(page, "Reset").click();
+    await page.locator("#generation[title='0']").waitFor();
+    await page.getByText("Saved", { exact: true }).waitFor();
+    const milliseconds = await latency(page, "click", () => button(page, "Play").click(), hasCome, GENERATIONS);
+    return (1000 * (await page.evaluate("reached"))) / milliseconds;
+  });
 
   const isStopped = () => document.querySelector("[aria-label=Play]") !== null;
   const stopMs = await medianOf(async () => {
@@ -97,20 +101,21 @@ async function measureRunning(page) {
 async function measureStrokes(page) {
   for (let i = 0; i < 7; i++) await button(page, "Zoom in").click();
   const { inCanvas, onPage } = await middleOf(page);
-  return medianOf(async () => {
+  return medianOf(async (i) => {
     await button(page, "Rectangle").click();
     await page.mouse.move(onPage.x - 250, onPage.y - 250);
     await page.mouse.down({ button: "right" });
     await page.mouse.move(onPage.x + 250, onPage.y + 250);
     await page.mouse.up({ button: "right" });
     await button(page, "Draw").click();
-    await page.waitForTimeout(1000);
+    // Different waits, so that the strokes do not all meet the autosave at the same point.
+    await page.waitForTimeout(500 + 370 * i);
     const draw = () => page.mouse.click(onPage.x, onPage.y);
     return latency(page, "pointerdown", draw, hasColor, { ...inCanvas, rgb: LIVE });
   });
 }
 
-/** `stopMs`, `drawMs` and `generationsPerSecond` are for 4096² Life flat out; the times are medians. */
+/** `stopMs`, `drawMs` and `generationsPerSecond` are for 4096² Life flat out. All are medians. */
 export async function measureApp() {
   const chromium = findProgram("chromium");
   if (!chromium) throw new Error("chromium is not installed");

@@ -102,6 +102,9 @@ describeApp("drawing and running", (visit) => {
   test("a new world has the size and state asked for, and a random fill follows its seed", async () => {
     const app = await visit(linkTo({ topology: torus(8), palette: fullPalette() }));
     await app.click("New");
+    await app.fill({ Width: 20_000, Height: 20_000 });
+    await app.click("Create");
+    await eventually(app.notices).toContain("too large for the app");
     await app.fill({ Width: 30, Height: 7 });
     await app.choose("Cells", "1");
     await app.click("Create");
