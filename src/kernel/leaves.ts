@@ -8,6 +8,7 @@ import {
   allocateMemory,
   type Code,
   drop,
+  type Instruction,
   i32,
   ModuleBuilder,
   result,
@@ -26,10 +27,12 @@ export interface LeafKernel {
   readonly level: number;
   readonly words: number;
   readonly memory: WebAssembly.Memory;
+  /** Holds `step`, and is not compiled yet. */
+  readonly module: ModuleBuilder;
   /** Where `step` writes. All memory after that leaf is the caller's. */
   readonly output: number;
-  /** Takes the addresses of the leaves, and at most half a leaf's side of generations. */
-  step(nw: number, ne: number, sw: number, se: number, generations: number, phase: number): void;
+  /** Takes the addresses of four leaves, at most half a leaf's side of generations, and the phase. */
+  readonly step: Instruction;
   pack(cells: Uint8Array, words: Int32Array): void;
   unpack(words: Int32Array): Uint8Array;
 }
@@ -44,7 +47,7 @@ function bitLeaves(rule: Rule, circuits: readonly Circuit[]): LeafKernel {
   const { planes } = circuits[0];
   const memory = allocateMemory(32 * planes);
   const module = new ModuleBuilder();
-  module.define("step", (locals, nw, ne, sw, se, generations, phase) => {
+  const step = module.define("step", (locals, nw, ne, sw, se, generations, phase) => {
     const square = times(planes, () => times(8, () => locals.v128()));
     const [north, south] = [locals.v128(), locals.v128()];
     const gatherPair = (plane: number, pair: number): Code => {
@@ -81,7 +84,8 @@ function bitLeaves(rule: Rule, circuits: readonly Circuit[]): LeafKernel {
     words: 8 * planes,
     memory,
     output: 0,
-    step: module.compile(memory).exports.step,
+    module,
+    step,
     pack(cells, words) {
       words.fill(0);
       for (let cell = 0; cell < 256; cell++) {
@@ -117,7 +121,7 @@ function byteLeaves(rule: Rule): LeafKernel {
   const module = new ModuleBuilder();
   const calls = kernels.map((kernel, i) => kernel.link(module, `block${i}`, memory, 512 + i * slot, false));
 
-  module.define("step", (locals, nw, ne, sw, se, generations, phase) => {
+  const step = module.define("step", (locals, nw, ne, sw, se, generations, phase) => {
     const [grid, corner] = [locals.i32(), locals.i32()];
     const gatherRow = (row: number): Code => {
       const [west, east] = (row < 8 ? [nw, ne] : [sw, se]).map((leaf) => v128.load(leaf, 8 * (row & 6)));
@@ -150,7 +154,8 @@ function byteLeaves(rule: Rule): LeafKernel {
     words: 16,
     memory,
     output,
-    step: module.compile(memory).exports.step,
+    module,
+    step,
     pack: (cells, words) => new Uint8Array(words.buffer, words.byteOffset, 64).set(cells),
     unpack: (words) => new Uint8Array(words.slice().buffer),
   };

@@ -99,6 +99,7 @@ export const v128 = {
   sub32: simd(177),
   mul32: simd(181),
   lane32: (vector: Code, lane: number): Code => [vector, 0xfd, 27, lane],
+  from32: (lanes: readonly Code[]): Code => [v128.splat32(lanes[0]), times(3, (i) => [lanes[i + 1], 0xfd, 28, i + 1])],
   /** Four words, or one word four times. */
   of: (...words: number[]): Code => [
     0xfd,
@@ -195,6 +196,11 @@ export class ModuleBuilder {
     const index = this.#arities.push(arity) - 1;
     this.#functions.push({ name, index, body: [list(locals.types.slice(arity).map((type) => [1, type])), body, 0x0b] });
     return plain(0x10, unsigned(index));
+  }
+
+  /** Calls the function that is being defined. */
+  recur(...operands: Operand[]): Code {
+    return plain(0x10, unsigned(this.#arities.length))(...operands);
   }
 
   /** For many cell `updates`, it spends milliseconds on optimising now, instead of starting several times slower. */

@@ -4,179 +4,131 @@
  * half the size and find theirs; join those into four, and find theirs. Equal squares are one node, and a node
  * remembers its future, so whatever a pattern repeats in space or in time is computed once.
  *
- * For a shorter jump, large squares skip the first of the two halves. When memory is full, all nodes are freed that
- * neither the world nor a computation in progress can reach.
+ * For a shorter jump, large squares skip the second of the two halves, and just take the middles of the four.
  */
 
-import { CellwrightError } from "../../core/errors.ts";
 import { MAX_TREE_LEVEL } from "../../core/limits.ts";
-import type { LeafKernel } from "../../kernel/leaves.ts";
-import { Leaves, MAX_RECORDS, NODE_WORDS, Nodes, RESULT, TAG } from "./store.ts";
+import {
+  allocateMemory,
+  type Code,
+  drop,
+  i32,
+  type Local,
+  type Locals,
+  ModuleBuilder,
+  roundUp,
+  select,
+  times,
+  v128,
+  type WasmFunction,
+  when,
+} from "../../kernel/wasm.ts";
+import { Table } from "./table.ts";
 
-/** Thrown to leave a jump whose time is up. */
-export class Interrupted {}
+/** After its quadrants, a node's words hold the square in its middle some time later, and a tag that says which time. */
+export const [RESULT, TAG, NODE_WORDS] = [4, 5, 6];
 
-/** Futures computed between looks at the clock and at the memory. */
-const CHECK_INTERVAL = 64;
-/** With its share of the hash table, the marks and the free list. */
-const OVERHEAD_BYTES = 16;
+/** Futures begun between calls of `check`. */
+const CHECK_INTERVAL = 256;
+/** Each level has a frame at the start of memory, with the squares that its computation in progress still needs. */
+const FRAME_WORDS = 16;
+export const KEPT_WORDS = FRAME_WORDS * (MAX_TREE_LEVEL + 2);
+const UNTIL_CHECK = 4 * KEPT_WORDS;
 
-export class Futures {
-  readonly nodes = new Nodes();
-  readonly leaves: Leaves;
-  readonly leafLevel: number;
-  /** Counts collections, after which any square that was not kept has a new meaning. */
-  collections = 0;
-  /** Whether the last jump had to forget futures, so that resuming it might never end. */
-  forgot = false;
-  readonly #leafBytes: number;
-  readonly #memory: number;
-  /** The squares that computations in progress still need. */
-  readonly #kept = new Int32Array(16 * (MAX_TREE_LEVEL + 8));
-  #keptCount = 0;
-  #exponent = 0;
-  #phase = 0;
-  #deadline = 0;
-  #untilCheck = CHECK_INTERVAL;
+/** The most nodes, or leaves, that are made between two checks. */
+export const MADE_BETWEEN_CHECKS = 10 * (CHECK_INTERVAL + MAX_TREE_LEVEL);
 
-  constructor(kernel: LeafKernel, memory: number) {
-    this.leaves = new Leaves(kernel);
-    this.leafLevel = kernel.level;
-    this.#leafBytes = 4 * kernel.words + OVERHEAD_BYTES;
-    this.#memory = memory;
-  }
+export interface Futures {
+  readonly nodes: Table;
+  join(nw: number, ne: number, sw: number, se: number): number;
+  /** The middle of a node, 2^exponent generations later, or as many as its level allows. */
+  compute(node: number, level: number, exponent: number, phase: number): number;
+}
 
-  /** The middle of `root`, 2^exponent generations later. `world` survives any collection. */
-  jump(root: number, level: number, exponent: number, phase: number, deadline: number, world: number): number {
-    [this.#exponent, this.#phase, this.#deadline, this.forgot] = [exponent, phase, deadline, false];
-    this.#kept[0] = world;
-    this.#keptCount = 1;
-    return this.#future(root, level);
-  }
+/** `stepLeaves(nw, ne, sw, se, generations, phase)` is the base case. `check` may collect garbage, or throw. */
+export function compileFutures(leafLevel: number, stepLeaves: WasmFunction, check: () => number): Futures {
+  const nodes = new Table(allocateMemory(0), roundUp(UNTIL_CHECK + 4, 64), 16, 4 * NODE_WORDS);
+  const module = new ModuleBuilder();
+  const [callLeaves, callCheck] = [module.import("leaves", stepLeaves), module.import("check", check)];
+  const word = (node: Code, index: number): Code => i32.load(nodes.addressOf(node), 4 * index);
 
-  /** The middle of four squares of one level. */
-  middle(nw: number, ne: number, sw: number, se: number): number {
-    if ((nw | ne | sw | se) < 0) return this.leaves.step(nw, ne, sw, se, 0, 0);
-    const { words } = this.nodes;
-    return this.nodes.join(
-      words[nw * NODE_WORDS + 3],
-      words[ne * NODE_WORDS + 2],
-      words[sw * NODE_WORDS + 1],
-      words[se * NODE_WORDS],
+  const joinAll = (locals: Locals, quads: readonly Code[], joined: readonly Local[]): Code => {
+    const keys = quads.map(() => locals.v128());
+    const interned = nodes.intern(
+      locals,
+      keys.map((key) => [key]),
+      joined,
     );
-  }
+    return [keys.map((key, i) => key.set(quads[i])), interned];
+  };
 
-  #tagAt(level: number): number {
-    return 2 + 2 * Math.min(this.#exponent, level - 2) + this.#phase;
-  }
+  const join = module.define("join", (locals, nw, ne, sw, se) => [
+    joinAll(locals, [v128.from32([nw, ne, sw, se])], [nw]),
+    nw,
+  ]);
 
-  #future(node: number, level: number): number {
-    const { words } = this.nodes;
-    return node === 0 || words[node * NODE_WORDS + TAG] === this.#tagAt(level)
-      ? words[node * NODE_WORDS + RESULT]
-      : this.#compute(node, level);
-  }
+  module.define("compute", (locals, node, level, exponent, phase) => {
+    const [frame, tag, future] = times(3, () => locals.i32());
+    const [nine, four] = [times(9, () => locals.i32()), times(4, () => locals.i32())];
+    const corners = [0, 2, 6, 8].map((i) => nine[i]);
+    const [nw, ne, sw, se] = times(4, () => locals.v128());
+    const quads = [0, 1, 3, 4].map((i) => [i, i + 1, i + 3, i + 4].map((at) => nine[at]));
 
-  #keep(square: number): number {
-    this.#kept[this.#keptCount++] = square;
-    return square;
-  }
+    const exponentAt = (below: number): Code =>
+      select(i32.lt(exponent, i32.sub(level, below + 2)), exponent, i32.sub(level, below + 2));
+    const tagAt = (below: number): Code => i32.add(i32.shl(exponentAt(below), 1), i32.add(phase, 2));
+    const keep = (square: Local): Code => i32.store(frame, 4 * [node, ...nine, ...four].indexOf(square), square);
+    const advance = (squares: readonly Local[]): Code => [
+      squares.map(keep),
+      squares.map((square) => [
+        when(
+          i32.mul(i32.ne(word(square, TAG), tag), square),
+          square.set(module.recur(square, i32.sub(level, 1), exponent, phase)),
+          square.set(word(square, RESULT)),
+        ),
+        keep(square),
+      ]),
+    ];
 
-  #futureOf(nw: number, ne: number, sw: number, se: number, level: number): number {
-    return this.#keep(this.#future(this.nodes.join(nw, ne, sw, se), level));
-  }
-
-  #compute(node: number, level: number): number {
-    const keptBefore = this.#keptCount;
-    this.#keep(node);
-    if (--this.#untilCheck === 0) this.#check();
-    const { words } = this.nodes;
-    const at = node * NODE_WORDS;
-    const nw = words[at];
-    const ne = words[at + 1];
-    const sw = words[at + 2];
-    const se = words[at + 3];
-    const result =
-      level === this.leafLevel + 1
-        ? this.leaves.step(nw, ne, sw, se, 1 << Math.min(this.#exponent, level - 2), this.#phase)
-        : this.#combine(nw, ne, sw, se, level - 1);
-    this.nodes.words[at + RESULT] = result;
-    this.nodes.words[at + TAG] = this.#tagAt(level);
-    this.#keptCount = keptBefore;
-    return result;
-  }
-
-  /** The future of four quadrants of `level`. Quadrants never change, so `q` stays right even if the nodes move. */
-  #combine(nw: number, ne: number, sw: number, se: number, level: number): number {
-    const q = this.nodes.words;
-    const a = nw * NODE_WORDS;
-    const b = ne * NODE_WORDS;
-    const c = sw * NODE_WORDS;
-    const d = se * NODE_WORDS;
-    const northWest = this.#keep(this.#future(nw, level));
-    const north = this.#futureOf(q[a + 1], q[b], q[a + 3], q[b + 2], level);
-    const northEast = this.#keep(this.#future(ne, level));
-    const west = this.#futureOf(q[a + 2], q[a + 3], q[c], q[c + 1], level);
-    const centre = this.#futureOf(q[a + 3], q[b + 2], q[c + 1], q[d], level);
-    const east = this.#futureOf(q[b + 2], q[b + 3], q[d], q[d + 1], level);
-    const southWest = this.#keep(this.#future(sw, level));
-    const south = this.#futureOf(q[c + 1], q[d], q[c + 3], q[d + 2], level);
-    const southEast = this.#keep(this.#future(se, level));
-    if (this.#exponent < level - 1) {
-      return this.nodes.join(
-        this.middle(northWest, north, west, centre),
-        this.middle(north, northEast, centre, east),
-        this.middle(west, centre, southWest, south),
-        this.middle(centre, east, south, southEast),
-      );
-    }
-    return this.nodes.join(
-      this.#futureOf(northWest, north, west, centre, level),
-      this.#futureOf(north, northEast, centre, east, level),
-      this.#futureOf(west, centre, southWest, south, level),
-      this.#futureOf(centre, east, south, southEast, level),
+    const firstHalf = [
+      [nw, ne, sw, se].map((quadrants, i) => quadrants.set(v128.load(nodes.addressOf(corners[i])))),
+      joinAll(
+        locals,
+        [
+          v128.shuffle(nw, ne, [1, 4, 3, 6]),
+          v128.shuffle(nw, sw, [2, 3, 4, 5]),
+          v128.from32(corners.map((corner, i) => word(corner, 3 - i))),
+          v128.shuffle(ne, se, [2, 3, 4, 5]),
+          v128.shuffle(sw, se, [1, 4, 3, 6]),
+        ],
+        [1, 3, 4, 5, 7].map((i) => nine[i]),
+      ),
+      advance(nine),
+    ];
+    const secondHalf = [joinAll(locals, quads.map(v128.from32), four), advance(four)];
+    const middles = when(
+      i32.eq(level, leafLevel + 2),
+      quads.map((leaves, i) => four[i].set(callLeaves(...leaves, 0, 0))),
+      quads.map((squares, i) => four[i].set(join(...squares.map((square, at) => word(square, 3 - at))))),
     );
-  }
 
-  /** The share of the memory limit that is in use. */
-  #fullness(): number {
-    const [nodes, leaves] = [this.nodes.count, this.leaves.count * this.#leafBytes];
-    return Math.max(
-      (nodes * (4 * NODE_WORDS + OVERHEAD_BYTES) + leaves) / this.#memory,
-      nodes / MAX_RECORDS,
-      leaves / 2 ** 31,
-    );
-  }
-
-  #check(): void {
-    this.#untilCheck = CHECK_INTERVAL;
-    if (this.#fullness() > 1) {
-      this.#collect(true);
-      if (this.#fullness() > 0.7) this.#collect(false);
-      if (this.#fullness() > 0.9)
-        throw new CellwrightError(
-          `the pattern does not fit in HashLife's ${Math.ceil(this.#memory / 2 ** 20)} MB; allow it more memory`,
-        );
-    }
-    if (this.#deadline !== Infinity && performance.now() > this.#deadline) throw new Interrupted();
-  }
-
-  #collect(keepFutures: boolean): void {
-    const { words } = this.nodes;
-    const [nodeMarks, leafMarks] = [this.nodes.newMarks(), this.leaves.newMarks()];
-    const mark = (square: number): void => {
-      if (square <= 0) leafMarks[-square] = 1;
-      if (square <= 0 || nodeMarks[square]) return;
-      nodeMarks[square] = 1;
-      const at = square * NODE_WORDS;
-      for (let i = 0; i < 4; i++) mark(words[at + i]);
-      if (!keepFutures) words[at + TAG] = 0;
-      if (words[at + TAG] !== 0) mark(words[at + RESULT]);
-    };
-    for (let i = 0; i < this.#keptCount; i++) mark(this.#kept[i]);
-    this.nodes.sweep(nodeMarks);
-    this.leaves.sweep(leafMarks);
-    this.collections++;
-    this.forgot = true;
-  }
+    return [
+      frame.set(i32.mul(level, 4 * FRAME_WORDS)),
+      keep(node),
+      i32.store(0, UNTIL_CHECK, i32.sub(i32.load(0, UNTIL_CHECK), 1)),
+      when(i32.eqz(i32.and(i32.load(0, UNTIL_CHECK), CHECK_INTERVAL - 1)), drop(callCheck())),
+      corners.map((corner, i) => corner.set(word(node, i))),
+      when(i32.eq(level, leafLevel + 1), future.set(callLeaves(...corners, i32.shl(1, exponentAt(0)), phase)), [
+        tag.set(tagAt(1)),
+        firstHalf,
+        when(i32.lt(exponent, i32.sub(level, 2)), middles, secondHalf),
+        future.set(join(...four)),
+      ]),
+      i32.store(nodes.addressOf(node), 4 * RESULT, future),
+      i32.store(nodes.addressOf(node), 4 * TAG, tagAt(0)),
+      future,
+    ];
+  });
+  const { join: joinNodes, compute } = nodes.compile(module);
+  return { nodes, join: joinNodes, compute };
 }

@@ -1,4 +1,4 @@
-/** The engine for huge patterns and long jumps. It keeps the world as one square of futures.ts, and pads it as needed. */
+/** The engine for huge patterns and long jumps. It keeps the world as one square of store.ts, and pads it as needed. */
 
 import { CellwrightError } from "../../core/errors.ts";
 import type { Bounds, Rect } from "../../core/geometry.ts";
@@ -9,8 +9,7 @@ import { leafKernel } from "../../kernel/leaves.ts";
 import { isRandom } from "../../rule/evaluate.ts";
 import type { Rule } from "../../rule/rule.ts";
 import type { Engine, Setup } from "../engine.ts";
-import { Futures, Interrupted } from "./futures.ts";
-import { NODE_WORDS } from "./store.ts";
+import { Interrupted, Store } from "./store.ts";
 
 /** Trees made for readers are kept, up to this many, so that the next snapshot converts only what is new. */
 const MAX_KNOWN_TREES = 200_000;
@@ -25,7 +24,7 @@ interface Root {
 
 export class HashLifeEngine implements Engine {
   readonly #rule: Rule;
-  readonly #futures: Futures;
+  readonly #store: Store;
   #root: Root = { node: 0, level: 8, left: 0n, top: 0n };
   /** Jumps start at 2^this and grow, so that a long run has generations to show along the way. */
   #longest = FIRST_EXPONENT;
@@ -35,7 +34,7 @@ export class HashLifeEngine implements Engine {
 
   constructor({ rule, memory }: Setup) {
     this.#rule = rule;
-    this.#futures = new Futures(leafKernel(rule), memory);
+    this.#store = new Store(leafKernel(rule), memory);
   }
 
   /** Does nothing once the rule turns out to use dice. */
@@ -48,14 +47,14 @@ export class HashLifeEngine implements Engine {
     const padded = this.#pad(root);
     try {
       const phase = Number(generation % BigInt(this.#rule.phases.length));
-      const node = this.#futures.jump(padded.node, padded.level, exponent, phase, deadline, this.#root.node);
+      const node = this.#store.jump(padded.node, padded.level, exponent, phase, deadline, this.#root.node);
       if (isRandom(this.#rule)) return 0n;
       this.#root = { ...root, node };
     } catch (error) {
       if (!(error instanceof Interrupted)) throw error;
-      if (this.#futures.forgot) this.#longest = Math.max(0, exponent - 1);
+      if (this.#store.forgot) this.#longest = Math.max(0, exponent - 1);
       // Even the shortest jump does not fit in memory, so it must be done in one go.
-      return this.#futures.forgot && exponent === 0 ? this.advance(generation, 1n, Infinity) : 0n;
+      return this.#store.forgot && exponent === 0 ? this.advance(generation, 1n, Infinity) : 0n;
     }
     if (exponent === this.#longest) this.#longest++;
     return sideOf(exponent);
@@ -63,7 +62,7 @@ export class HashLifeEngine implements Engine {
 
   load(pattern: Pattern): void {
     this.#forgetStaleTrees();
-    const level = Math.max(pattern.tree?.level ?? 0, this.#futures.leafLevel + 2);
+    const level = Math.max(pattern.tree?.level ?? 0, this.#store.leafLevel + 2);
     const { left, top } = pattern;
     this.#root = { node: this.#squareOf(pattern.square(left, top, level)), level, left, top };
   }
@@ -90,42 +89,38 @@ export class HashLifeEngine implements Engine {
     return this.snapshot().bounds;
   }
 
-  #quadrant(node: number, index: number): number {
-    return this.#futures.nodes.words[node * NODE_WORDS + index];
-  }
-
   #isInMiddle({ node }: Root): boolean {
-    const corners = [0, 1, 2, 3];
-    return corners.every((i) => corners.every((j) => j === 3 - i || this.#quadrant(this.#quadrant(node, i), j) === 0));
+    const [store, corners] = [this.#store, [0, 1, 2, 3]];
+    return corners.every((i) => corners.every((j) => j === 3 - i || store.quadrant(store.quadrant(node, i), j) === 0));
   }
 
   #pad({ node, level, left, top }: Root): Root {
     if (level >= MAX_TREE_LEVEL) throw new CellwrightError(`a pattern can span at most 2^${MAX_TREE_LEVEL} cells`);
-    const { nodes } = this.#futures;
-    const [nw, ne, sw, se] = [0, 1, 2, 3].map((i) => this.#quadrant(node, i));
-    const padded = nodes.join(
-      nodes.join(0, 0, 0, nw),
-      nodes.join(0, 0, ne, 0),
-      nodes.join(0, sw, 0, 0),
-      nodes.join(se, 0, 0, 0),
+    const store = this.#store;
+    const [nw, ne, sw, se] = [0, 1, 2, 3].map((i) => store.quadrant(node, i));
+    const padded = store.join(
+      store.join(0, 0, 0, nw),
+      store.join(0, 0, ne, 0),
+      store.join(0, sw, 0, 0),
+      store.join(se, 0, 0, 0),
     );
     return { node: padded, level: level + 1, left: left - sideOf(level - 1), top: top - sideOf(level - 1) };
   }
 
   #forgetStaleTrees(): void {
-    if (this.#collections === this.#futures.collections && this.#trees.size < MAX_KNOWN_TREES) return;
-    [this.#trees, this.#squares, this.#collections] = [new Map(), new WeakMap(), this.#futures.collections];
+    if (this.#collections === this.#store.collections && this.#trees.size < MAX_KNOWN_TREES) return;
+    [this.#trees, this.#squares, this.#collections] = [new Map(), new WeakMap(), this.#store.collections];
   }
 
   #squareOf(tree: Tree): number {
     if (!tree) return 0;
-    const { nodes, leaves, leafLevel } = this.#futures;
+    const store = this.#store;
     let square = this.#squares.get(tree);
     if (square === undefined) {
-      if (tree.level === leafLevel) square = leaves.fromCells(cellsOf(tree, leafLevel));
+      if (tree.level === store.leafLevel) square = store.leafOf(cellsOf(tree, store.leafLevel));
       else {
         const [nw, ne, sw, se] = tree.quadrants.map((part) => this.#squareOf(part));
-        square = nodes.join(nw, ne, sw, se);
+        square = store.join(nw, ne, sw, se);
       }
       this.#squares.set(tree, square);
     }
@@ -137,8 +132,8 @@ export class HashLifeEngine implements Engine {
     let tree = this.#trees.get(square);
     if (!tree) {
       const part = (east: number, south: number): Tree =>
-        this.#treeOf(this.#quadrant(square, 2 * south + east), level - 1);
-      tree = new Square(level, square < 0 ? this.#futures.leaves.toCells(square) : quad(part));
+        this.#treeOf(this.#store.quadrant(square, 2 * south + east), level - 1);
+      tree = new Square(level, square < 0 ? this.#store.cellsOf(square) : quad(part));
       this.#trees.set(square, tree);
       this.#squares.set(tree, square);
     }
