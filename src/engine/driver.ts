@@ -13,11 +13,13 @@ import { withForeignStates } from "../rule/foreign.ts";
 import { createEngine, firstEngine, objection, suitsTiles } from "./choose.ts";
 import { CycleFinder } from "./cycle.ts";
 import type { Engine, EngineName, Setup } from "./engine.ts";
-import { isInTiledRange } from "./tiled/tile-map.ts";
+import { isInTiledRange, TileMap } from "./tiled/tile-map.ts";
 
 /** In milliseconds: how long tiles run before their speed is judged, and the least time left that is worth a trial. */
 const FIRST_STINT = 5;
 const WORTH_A_TRIAL = 150;
+/** A trial also moves every tile to HashLife and back, so each one raises that least time by this much. */
+const WORTH_A_TILE = 0.4;
 const TRIAL_SHARE = 1 / 8;
 
 export class Driver {
@@ -85,8 +87,9 @@ export class Driver {
     if (this.name === "tiled") this.#tiledRate = rate;
     const tiledTime = generationsLeft / this.#tiledRate;
     const losing =
-      this.name === "tiled"
-        ? tiledTime > Math.max(WORTH_A_TRIAL, 8 * budget) && !isRandom(this.#setup.rule)
+      this.engine instanceof TileMap
+        ? tiledTime > Math.max(WORTH_A_TRIAL + WORTH_A_TILE * this.engine.tileCount, 8 * budget) &&
+          !isRandom(this.#setup.rule)
         : rate < this.#tiledRate;
     const pattern = losing ? this.engine.snapshot() : undefined;
     // After a lost trial, tiles run for long enough that the next one costs little.

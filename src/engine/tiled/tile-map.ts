@@ -28,6 +28,10 @@ export abstract class TileMap<Tile> {
     this.size = size;
   }
 
+  get tileCount(): number {
+    return this.tiles.size;
+  }
+
   /** The tile's cells, valid until the next call; undefined if it is empty. */
   protected abstract cellsOf(tile: Tile): Uint8Array | undefined;
   /** Replaces a tile's cells, creating it if need be. */
