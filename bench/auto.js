@@ -1,4 +1,4 @@
-/** The engine that `auto` picks, beside the better of the two that can run the infinite plane. */
+/** The engine that `auto` picks, beside the best of those that can run the world. */
 
 import { spawnSync } from "node:child_process";
 import { CLI, checkSame, GOLLY, ours, speed } from "./measure.js";
@@ -24,7 +24,7 @@ function compare(name, args) {
       timeout: Math.ceil(2000 * auto.wall),
       killSignal: "SIGKILL",
     }).status === 0;
-  const runs = ["tiled", "hashlife"].filter(finishes).map((engine) => ours(...args, "--engine", engine));
+  const runs = ["dense", "tiled", "hashlife"].filter(finishes).map((engine) => ours(...args, "--engine", engine));
   const [fastest] = runs.sort((a, b) => a.seconds - b.seconds);
   checkSame(auto, fastest);
   return speed(`auto: ${name}`, auto.seconds, fastest.engine, fastest.seconds, 1 / 1.5);

@@ -1,7 +1,7 @@
 /**
  * Owns a world's engine, and in `auto` changes it as the run shows what is best. On the infinite plane, whether tiles
  * or HashLife win depends on how regular the pattern turns out, which only running it tells. So when tiles would
- * need long for what is left, HashLife gets a share of that time. It stays for as long as it is the faster one.
+ * need long for what is left, HashLife gets a trial. It stays until it has fallen behind them by a share of that time.
  */
 
 import { CellwrightError } from "../core/errors.ts";
@@ -18,7 +18,10 @@ import { isInTiledRange, TileMap } from "./tiled/tile-map.ts";
 /** In milliseconds: how long tiles run before their speed is judged, and the least time left that is worth a trial. */
 const FIRST_STINT = 5;
 const WORTH_A_TRIAL = 150;
-/** A trial also moves every tile to HashLife and back, so each one raises that least time by this much. */
+/**
+ * A trial moves every tile to HashLife and back, so each one raises that least time by this much. Tiles that came
+ * later do not count, since a pattern that grows will take longer than its present speed suggests.
+ */
 const WORTH_A_TILE = 0.4;
 const TRIAL_SHARE = 1 / 8;
 
@@ -36,6 +39,7 @@ export class Driver {
   #stint = { budget: FIRST_STINT, milliseconds: 0, generations: 0 };
   /** Generations a millisecond. */
   #tiledRate = 0;
+  #firstTiles = 0;
 
   constructor(setup: Setup, wanted: EngineName | "auto", pattern: Pattern, states: number) {
     this.#setup = wanted === "reference" ? setup : { ...setup, rule: withForeignStates(setup.rule, states) };
@@ -48,6 +52,7 @@ export class Driver {
   }
 
   load(pattern: Pattern): void {
+    this.#firstTiles = this.#tiledRate = 0;
     this.#cycles?.forget();
     if (this.#contest && firstEngine(this.#setup, pattern) !== this.name) this.#switch(pattern, FIRST_STINT);
     else this.engine.load(pattern);
@@ -69,33 +74,38 @@ export class Driver {
     if (this.#cycles) return this.#cycles.advance(generation, limit, deadline);
     if (!this.#contest) return this.engine.advance(generation, limit, deadline);
 
+    if (this.#firstTiles === 0 && this.engine instanceof TileMap) this.#firstTiles = this.engine.tileCount;
     const [stint, start] = [this.#stint, performance.now()];
-    const done = this.engine.advance(
-      generation,
-      limit,
-      Math.min(deadline, start + Math.max(1, stint.budget - stint.milliseconds)),
-    );
+    const done = this.engine.advance(generation, limit, Math.min(deadline, start + Math.max(1, this.#timeLeft())));
     stint.milliseconds += performance.now() - start;
     stint.generations += Number(done);
-    if (stint.milliseconds >= stint.budget && done < limit) this.#review(Number(limit - done));
+    if (this.#timeLeft() > 0 || done === limit) return done;
+    if (this.name === "tiled") this.#reviewTiles(Number(limit - done));
+    else this.#endTrial();
     return done;
   }
 
-  #review(generationsLeft: number): void {
+  /** HashLife earns the time that tiles would have needed for the generations that it has done. */
+  #timeLeft(): number {
     const { budget, milliseconds, generations } = this.#stint;
-    const rate = generations / milliseconds;
-    if (this.name === "tiled") this.#tiledRate = rate;
+    if (this.name === "tiled") return budget - milliseconds;
+    return this.#tiledRate === 0 ? Infinity : budget - milliseconds + generations / this.#tiledRate;
+  }
+
+  #reviewTiles(generationsLeft: number): void {
+    const { budget, milliseconds, generations } = this.#stint;
+    this.#tiledRate = generations / milliseconds;
     const tiledTime = generationsLeft / this.#tiledRate;
-    const losing =
-      this.engine instanceof TileMap
-        ? tiledTime > Math.max(WORTH_A_TRIAL + WORTH_A_TILE * this.engine.tileCount, 8 * budget) &&
-          !isRandom(this.#setup.rule)
-        : rate < this.#tiledRate;
-    const pattern = losing ? this.engine.snapshot() : undefined;
-    // After a lost trial, tiles run for long enough that the next one costs little.
-    if (pattern && this.name === "tiled") this.#switch(pattern, TRIAL_SHARE * tiledTime);
-    else if (pattern && suitsTiles(pattern)) this.#switch(pattern, 4 * milliseconds);
-    else this.#stint = { budget: this.name === "tiled" ? budget : 2 * budget, milliseconds: 0, generations: 0 };
+    const least = Math.max(WORTH_A_TRIAL + WORTH_A_TILE * this.#firstTiles, 8 * budget);
+    if (tiledTime > least && !isRandom(this.#setup.rule)) this.#switch(this.engine.snapshot(), TRIAL_SHARE * tiledTime);
+    else this.#stint = { budget, milliseconds: 0, generations: 0 };
+  }
+
+  #endTrial(): void {
+    const pattern = this.engine.snapshot();
+    // Tiles now run for long enough that the next trial costs little.
+    if (suitsTiles(pattern)) this.#switch(pattern, 4 * this.#stint.budget);
+    else this.#stint.budget = 2 * this.#stint.milliseconds;
   }
 
   #switch(pattern: Pattern, budget: number): void {
