@@ -1,92 +1,65 @@
 /**
  * Threads that step one world together. They meet through shared memory, without messages, because a generation
- * takes only microseconds. A waiting thread spins briefly, since the others are nearly done, and only then sleeps.
+ * takes only microseconds. This starts and ends them; all that they do between is WebAssembly (dense/meeting.ts).
  */
 
-import type { Crew } from "./host.ts";
+export interface Crew {
+  /** Whether all threads have started, after waiting for that at most `milliseconds`. */
+  isReady(milliseconds: number): boolean;
+  dismiss(): void;
+}
 
-type WasmFunction = (...args: number[]) => unknown;
-
-/** Words of the control block, a cache line apart where different threads write them. */
-const SLOTS = { order: 0, argumentCount: 1, firstArgument: 2, done: 16, started: 32 };
+/** Words at the start of the memory, a cache line apart where different threads write them. */
+export const CONTROL = { gate: 0, arrived: 16, started: 32, words: 48 };
+/** The gate's value once the crew is no longer wanted. */
 const DISMISSED = -1;
 
-interface Assignment {
+export interface Job {
+  /** It imports `memory`, and exports `serve(thread)`, which returns when the crew is dismissed. */
   readonly module: WebAssembly.Module;
   readonly memory: WebAssembly.Memory;
-  readonly name: string;
-  readonly control: Int32Array;
-  readonly slots: typeof SLOTS;
+  /** With the calling thread. */
+  readonly threads: number;
+}
+
+interface Assignment extends Job {
   readonly thread: number;
-  readonly size: number;
+  readonly started: number;
 }
 
-function waitWhile(control: Int32Array, slot: number, value: number): void {
-  for (let spins = 0; Atomics.load(control, slot) === value; spins++)
-    if (spins > 20_000) Atomics.wait(control, slot, value);
+/** A thread's whole program. It is sent as text, so it uses nothing but its argument. */
+function work({ module, memory, thread, started }: Assignment): void {
+  const serve = new WebAssembly.Instance(module, { env: { memory } }).exports.serve as (thread: number) => number;
+  const control = new Int32Array(memory.buffer);
+  Atomics.add(control, started, 1);
+  Atomics.notify(control, started);
+  serve(thread);
 }
 
-/** A thread's whole program. It is sent as text, so it uses nothing but its arguments. */
-function serve({ module, memory, name, control, slots, thread, size }: Assignment, wait: typeof waitWhile): void {
-  const work = new WebAssembly.Instance(module, { env: { memory } }).exports[name] as WasmFunction;
-  const report = (slot: number): void => {
-    Atomics.add(control, slot, 1);
-    Atomics.notify(control, slot);
-  };
-  const args: number[] = [];
-  report(slots.started);
-  for (let order = 0; ; ) {
-    wait(control, slots.order, order);
-    order = Atomics.load(control, slots.order);
-    if (order < 0) return;
-    args.length = 0;
-    for (let i = 0; i < control[slots.argumentCount]; i++) args.push(control[slots.firstArgument + i]);
-    work(...args, thread, size);
-    report(slots.done);
-  }
+function dismiss(control: Int32Array): void {
+  Atomics.store(control, CONTROL.gate, DISMISSED);
+  Atomics.notify(control, CONTROL.gate);
 }
 
-function give(control: Int32Array, order: number): void {
-  Atomics.store(control, SLOTS.order, order);
-  Atomics.notify(control, SLOTS.order);
-}
-
-const forgotten = new FinalizationRegistry<Int32Array>((control) => give(control, DISMISSED));
+const forgotten = new FinalizationRegistry(dismiss);
 
 /** Starts a thread that calls `program`, which is the text of a function, with `assignment`. It may fail silently. */
 export type Spawn = (program: string, assignment: Assignment) => void;
 
-export function startCrew(
-  spawn: Spawn,
-  module: WebAssembly.Module,
-  memory: WebAssembly.Memory,
-  name: string,
-  size: number,
-): Crew {
-  const control = new Int32Array(new SharedArrayBuffer(256));
-  const work = new WebAssembly.Instance(module, { env: { memory } }).exports[name] as WasmFunction;
-  const program = `(assignment) => (${serve})(assignment, ${waitWhile})`;
+export function startCrew(spawn: Spawn, { module, memory, threads }: Job): Crew {
+  const control = new Int32Array(memory.buffer, 0, CONTROL.words);
   // A thread that cannot start leaves the crew unready, and the world runs without it.
-  for (let thread = 1; thread < size; thread++)
-    spawn(program, { module, memory, name, control, slots: SLOTS, thread, size });
+  for (let thread = 1; thread < threads; thread++)
+    spawn(String(work), { module, memory, threads, thread, started: CONTROL.started });
   const crew: Crew = {
     isReady(milliseconds) {
       for (;;) {
-        const started = Atomics.load(control, SLOTS.started);
-        if (started === size - 1) return true;
-        if (Atomics.wait(control, SLOTS.started, started, milliseconds) === "timed-out") return false;
+        const started = Atomics.load(control, CONTROL.started);
+        if (started === threads - 1) return true;
+        if (Atomics.wait(control, CONTROL.started, started, milliseconds) === "timed-out") return false;
       }
     },
-    run(args) {
-      control[SLOTS.argumentCount] = args.length;
-      for (let i = 0; i < args.length; i++) control[SLOTS.firstArgument + i] = args[i];
-      control[SLOTS.done] = 0;
-      give(control, (control[SLOTS.order] % 2) + 1);
-      work(...args, 0, size);
-      for (let done = 0; done < size - 1; done = Atomics.load(control, SLOTS.done))
-        waitWhile(control, SLOTS.done, done);
-    },
-    dismiss: () => give(control, DISMISSED),
+    dismiss: () => dismiss(control),
   };
   forgotten.register(crew, control);
   return crew;

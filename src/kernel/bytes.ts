@@ -56,7 +56,7 @@ export function byteKernel(states: number, neighbors: readonly Offset[], law: La
         return [
           steps.beforeBlock,
           forRange(row, 0, rows, 1, [steps.beforeRow, forRange(column, 0, columns, 1, cell), nextRow]),
-          i32.or(changes, tosses.length),
+          select(i32.or(changes, tosses.length), -1, 0),
         ];
       });
     },

@@ -75,7 +75,7 @@ export function callingKernel(neighbors: readonly Offset[], law: FunctionLaw, { 
       }
     }
     if (unknown.length > 0) guarded(law, askAll);
-    return changes | Number(law.random);
+    return changes || law.random ? -1 : 0;
   };
 
   return {

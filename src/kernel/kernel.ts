@@ -10,10 +10,16 @@ export interface Shape {
 }
 
 /**
+ * Where in a block cells changed. A flag is the product of a choice of columns and a choice of rows, such as
+ * `left * top`. A side is as deep as the rule reaches.
+ */
+export const CHANGED = { anyColumn: 1, left: 2, right: 4, anyRow: 1, top: 8, bottom: 64 };
+
+/**
  * One law, compiled for one shape, as a function `(from, to, rows, columns, key, x, y, scratch)` that steps a block.
  * `from` and `to` are the addresses of its top-left cell in the old and the new grid; the old one has all neighbours
- * around it. The generation's `key` and the cell's place (x, y) decide the dice. It returns 0 only if `to` already
- * held the result.
+ * around it. The generation's `key` and the cell's place (x, y) decide the dice. It returns the flags of
+ * where the result differs from what `to` held, or more.
  */
 export interface Kernel {
   readonly tableBytes: number;

@@ -4,17 +4,34 @@
  * no shifting, at any width. A row of storage holds each plane in turn.
  */
 
+import { reachOf } from "../rule/neighborhood.ts";
 import type { Offset } from "../rule/rule.ts";
 import { StripCoins } from "./coins.ts";
-import type { Kernel, Shape } from "./kernel.ts";
+import { CHANGED, type Kernel, type Shape } from "./kernel.ts";
 import { sizeOf } from "./network.ts";
 import type { Circuit } from "./synthesize.ts";
 import { coinsOf, emitGates, type Source, unroll } from "./unroll.ts";
-import { type Code, doWhile, i32, v128 } from "./wasm.ts";
+import { type Code, doWhile, i32, result, times, v128 } from "./wasm.ts";
 
 /** How many rows to unroll: enough to share their sums, few enough to stay in the processor's caches. */
 export function rowsToUnroll({ core }: Circuit): number {
   return Math.max(4, Math.min(16, Math.floor(1200 / (1 + sizeOf(core)))));
+}
+
+/** From the changes in all rows of a column of vectors, in its top rows, and in its bottom rows. */
+function flagsOf(changes: readonly Code[], reach: number): Code {
+  const side = 2 ** Math.min(16, reach) - 1;
+  const columns = [
+    [CHANGED.anyColumn, 0xffff],
+    [CHANGED.left, side],
+    [CHANGED.right, side << (16 - Math.min(16, reach))],
+  ];
+  return [CHANGED.anyRow, CHANGED.top, CHANGED.bottom]
+    .flatMap((rows, i) => {
+      const changed = i32.xor(v128.signs8(v128.eq8(changes[i], v128.of(0))), 0xffff);
+      return columns.map(([flag, lanes]) => i32.mul(i32.ne(i32.and(changed, lanes), 0), rows * flag));
+    })
+    .reduce((a, b) => i32.or(a, b));
 }
 
 /** It always steps `shape.rows` rows, and whole vectors. */
@@ -25,6 +42,7 @@ export function planesKernel(
   bandRows: number,
 ): Kernel {
   const unrolled = unroll(circuit, neighbors, rows);
+  const reach = reachOf(neighbors);
   const coins = new StripCoins(coinsOf(circuit), rows, bandRows);
   const at = (row: number, plane: number): number => row * pitch + (plane * pitch) / circuit.planes;
   // Loads take no negative offsets, so `from` is moved to the lowest address that is read.
@@ -38,13 +56,19 @@ export function planesKernel(
     scratchBytes: coins.scratchBytes,
     link: (module, name, _memory, _table, tracked) =>
       module.define(name, (locals, from, to, _rows, columns, key, x, y, scratch) => {
-        const changes = locals.v128();
+        const [change, anywhere, top, bottom] = times(4, () => locals.v128());
+        const track = (row: number, plane: number, value: Code): Code => [
+          change.set(v128.xor(value, v128.load(to, at(row, plane)))),
+          [anywhere, ...(row < reach.y ? [top] : []), ...(row >= rows - reach.y ? [bottom] : [])].map((changes) =>
+            changes.set(v128.or(changes, change)),
+          ),
+        ];
         const fetch = (source: Source): Code =>
           "coin" in source
             ? v128.load(scratch, coins.tossesAt(source.row, source.coin))
             : v128.load(from, at(source.row, source.plane) + source.dx - lowest);
         const use = (row: number, plane: number, value: Code): Code => [
-          tracked ? changes.set(v128.or(changes, v128.xor(value, v128.load(to, at(row, plane))))) : [],
+          tracked ? track(row, plane, value) : [],
           v128.store(to, at(row, plane), value),
         ];
         const column = [
@@ -57,7 +81,7 @@ export function planesKernel(
           from.set(i32.add(from, lowest)),
           columns.set(i32.add(columns, to)),
           doWhile(column, i32.lt(to, columns)),
-          v128.any(changes),
+          tracked ? flagsOf([anywhere, top, bottom], reach.x) : result(0),
         ];
       }),
   };

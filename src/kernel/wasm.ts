@@ -59,6 +59,8 @@ export const i32 = {
   load16: load(0x2f),
   store: store(0x36),
   store8: store(0x3a),
+  store16: store(0x3b),
+  trailingZeros: plain(0x68),
   eqz: plain(0x45),
   eq: plain(0x46),
   ne: plain(0x47),
@@ -90,6 +92,11 @@ export const v128 = {
   splat8: simd(15),
   eq8: simd(35),
   lt8: simd(37),
+  splat16: simd(16),
+  eq16: simd(45),
+  /** The top bit of each lane. */
+  signs8: simd(100),
+  signs16: simd(132),
   add16: simd(142),
   mul16: simd(149),
   splat32: simd(17),
@@ -111,6 +118,18 @@ export const v128 = {
     const width = 16 / lanes.length;
     return [a, b, 0xfd, 13, lanes.map((lane) => Array.from({ length: width }, (_, byte) => lane * width + byte))];
   },
+};
+
+const atomically = (opcode: number, ...more: Code): Instruction => plain(more, 0xfe, opcode, 2, 0);
+
+/** On words, whose address is the first operand. */
+export const atomic = {
+  load: atomically(0x10),
+  store: atomically(0x17),
+  add: atomically(0x1e),
+  notify: atomically(0x00),
+  /** Its last operand, the time limit, is the 64-bit constant -1. */
+  wait: atomically(0x01, 0x42, 0x7f),
 };
 
 export function select(condition: Operand, yes: Operand, no: Operand): Code {

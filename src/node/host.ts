@@ -16,7 +16,7 @@ const spawn: Spawn = (program, workerData) => {
 };
 
 host.cores = availableParallelism();
-host.startCrew = (...job) => startCrew(spawn, ...job);
+host.startCrew = (job) => startCrew(spawn, job);
 
 // V8 has no other way to skip its baseline compiler for one module.
 host.optimized = (work) => {

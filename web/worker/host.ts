@@ -30,5 +30,5 @@ const spawn: Spawn = (program, assignment) => {
 if (crossOriginIsolated) {
   // With cores to spare, one is left to the page.
   host.cores = Math.max(Math.min(2, navigator.hardwareConcurrency), navigator.hardwareConcurrency - 1);
-  host.startCrew = (...job) => startCrew(spawn, ...job);
+  host.startCrew = (job) => startCrew(spawn, job);
 }

@@ -1,7 +1,8 @@
 /** The engine for finite worlds: two grids that take turns, stepped whole on all threads or, when calm, in part. */
 
+import type { Crew } from "../../core/crew.ts";
 import { type Bounds, piecesOf, type Rect, toRect } from "../../core/geometry.ts";
-import { type Crew, host } from "../../core/host.ts";
+import { host } from "../../core/host.ts";
 import type { Pattern } from "../../core/pattern.ts";
 import { assemble, type Block } from "../../core/pattern-builder.ts";
 import { generationKey } from "../../core/random.ts";
@@ -9,43 +10,38 @@ import { leaf } from "../../core/tree.ts";
 import { isRandom } from "../../rule/evaluate.ts";
 import type { Engine, Setup } from "../engine.ts";
 import { countGrid, readCells, writeCells } from "./access.ts";
-import { Activity } from "./activity.ts";
-import { haloFiller } from "./halo.ts";
-import { isPlain } from "./layout.ts";
-import { compileProgram, type Program } from "./program.ts";
+import type { Activity } from "./activity.ts";
+import { compileProgram, LONGEST_RUN, type Program } from "./program.ts";
 
-/** Stepping block by block costs more for each, so it needs this share of them or fewer to be awake. */
-const CALM = 0.4;
-const LONGEST_BETWEEN_PROBES = 256;
-/** Threads take about this long to start, so they are called only for runs that are longer. */
-const CREW_MILLISECONDS = 40;
-/** About this many cells are stepped between looks at the clock. */
-const BATCH_CELLS = 2 ** 22;
+/** Stepping block by block costs more for each, so it needs this share of them or fewer to change. */
+const CALM = 0.55;
+const BETWEEN_PROBES = 64;
+/** With fewer busy blocks, meeting the other threads costs more than they save. */
+const BLOCKS_WORTH_SHARING = 128;
+/** Threads take several times this long to start, so they are called only after so much work that they could share. */
+const CREW_MILLISECONDS = 10;
+const RUN_MILLISECONDS = 4;
 
 export class DenseEngine implements Engine {
   readonly #setup: Setup;
   readonly #program: Program;
   readonly #memory: DataView;
-  readonly #fillHalo: (grid: number) => void;
-  /** Absent where nothing can be skipped. */
-  readonly #activity: Activity | undefined;
   #now: number;
   #before: number;
   #edited = true;
-  /** Whole generations left before looking for calm again, and how many there were last time. */
+  /** Whole generations left before looking for calm again. */
   #untilProbe = 0;
-  #probeInterval = 0;
+  #busyBlocks = Infinity;
+  /** As many generations as take about RUN_MILLISECONDS. */
+  #runLength = 1;
   #crew: Crew | undefined;
   #wantsCrew: boolean;
-  #sweepingMilliseconds = 0;
+  #sharableMilliseconds = 0;
 
   constructor(setup: Setup) {
     const program = compileProgram(setup);
-    const { layout, memory, exports } = program;
-    [this.#setup, this.#program, this.#memory] = [setup, program, new DataView(memory.buffer)];
+    [this.#setup, this.#program, this.#memory] = [setup, program, new DataView(program.memory.buffer)];
     [this.#now, this.#before] = program.grids;
-    this.#fillHalo = haloFiller(layout, setup.topology, new Uint8Array(memory.buffer), exports.blend);
-    this.#activity = isPlain(setup.topology) && !isRandom(setup.rule) ? new Activity(layout) : undefined;
     this.#wantsCrew = program.threads > 1;
     if (setup.threads) this.#callCrew()?.isReady(10_000);
   }
@@ -61,33 +57,31 @@ export class DenseEngine implements Engine {
 
   advance(generation: bigint, limit: bigint): bigint {
     const { rule, seed } = this.#setup;
-    const { layout, exports } = this.#program;
+    const { activity, keys, run } = this.#program;
     if (this.#edited) this.#afterEdit();
+    const skipping = this.#untilProbe === 0;
+    const probing = skipping && this.#busyBlocks === Infinity;
     // An error in a rule's function must leave the world at a known generation.
-    const batch = rule.phases[0].kind === "function" ? 1 : Math.ceil(BATCH_CELLS / (layout.bytes * 8 + 4096));
-    const count = limit < batch ? Number(limit) : batch;
-    const [random, firstPhase] = [isRandom(rule), Number(generation % BigInt(rule.phases.length))];
-    const crew = this.threads > 1 ? this.#crew : undefined;
-    const timed = this.#wantsCrew && (this.#untilProbe > 0 || !this.#activity);
-    const start = timed ? performance.now() : 0;
+    const calling = rule.phases[0].kind === "function";
+    const generations = calling || probing ? 1 : Math.min(Number(limit), this.#runLength, this.#untilProbe || Infinity);
+    if (calling || isRandom(rule))
+      for (let i = 0; i < generations; i++) keys[i] = generationKey(seed, generation + BigInt(i));
+    const sharable = this.#busyBlocks >= BLOCKS_WORTH_SHARING;
+    const phase = Number(generation % BigInt(rule.phases.length));
 
-    for (let i = 0; i < count; i++) {
-      const [from, to, phase] = [this.#now, this.#before, (firstPhase + i) % rule.phases.length];
-      const key = random || rule.phases[0].kind === "function" ? generationKey(seed, generation + BigInt(i)) : 0;
-      this.#edited = true;
-      if (this.#activity && this.#untilProbe === 0) this.#stepAwake(this.#activity, phase, key);
-      else {
-        if (crew) crew.run([from, to, phase, key]);
-        else exports.sweep(from, to, phase, key, 0, 1);
-        if (--this.#untilProbe === 0) this.#activity?.wakeAll();
-      }
-      this.#fillHalo(to);
-      [this.#now, this.#before, this.#edited] = [to, from, false];
-    }
+    const start = performance.now();
+    this.#edited = true;
+    const busy = run({ from: this.#now, phase, generations, skipping, shared: sharable && this.threads > 1 });
+    this.#edited = false;
+    if (generations % 2) [this.#now, this.#before] = [this.#before, this.#now];
+    const milliseconds = performance.now() - start;
 
-    if (timed) this.#sweepingMilliseconds += performance.now() - start;
-    if (timed && this.#sweepingMilliseconds > CREW_MILLISECONDS / 4) this.#callCrew();
-    return BigInt(count);
+    const fitting = Math.ceil((generations * RUN_MILLISECONDS) / (milliseconds + 0.01));
+    this.#runLength = Math.min(LONGEST_RUN, 4 * this.#runLength, fitting);
+    if (sharable) this.#sharableMilliseconds += milliseconds;
+    if (this.#sharableMilliseconds > CREW_MILLISECONDS) this.#callCrew();
+    if (activity) this.#judgeCalm(activity, generations, busy);
+    return BigInt(generations);
   }
 
   load(pattern: Pattern): void {
@@ -129,25 +123,21 @@ export class DenseEngine implements Engine {
 
   /** Skipping needs two generations that follow from each other, so the next one is stepped whole. */
   #afterEdit(): void {
-    this.#program.exports.sides(this.#now, this.#program.layout.rows);
-    this.#fillHalo(this.#now);
-    this.#untilProbe = this.#probeInterval = 2;
+    const { fillHalo, activity } = this.#program;
+    fillHalo(this.#now);
+    [this.#untilProbe, this.#busyBlocks] = [activity ? 1 : Infinity, Infinity];
   }
 
-  #stepAwake(activity: Activity, phase: number, key: number): void {
-    const { layout, exports } = this.#program;
-    const { blockColumns } = activity;
-    activity.visit((strip, column) => {
-      const x = column * blockColumns;
-      return exports.block(this.#now, this.#before, phase, key, strip, x, Math.min(blockColumns, layout.width - x), 0);
-    });
-    if (activity.awake.length * this.threads <= CALM * activity.total) this.#probeInterval = 2;
-    else this.#untilProbe = this.#probeInterval = Math.min(LONGEST_BETWEEN_PROBES, 8 * this.#probeInterval);
+  #judgeCalm(activity: Activity, generations: number, busyBlocks: number): void {
+    if (this.#untilProbe > 0) {
+      this.#untilProbe -= generations;
+      if (this.#untilProbe === 0) activity.wakeAll(this.#program.memory);
+    } else if (busyBlocks <= CALM * activity.blocks) this.#busyBlocks = busyBlocks;
+    else [this.#untilProbe, this.#busyBlocks] = [Math.max(BETWEEN_PROBES, this.#runLength), Infinity];
   }
 
   #callCrew(): Crew | undefined {
-    const { module, memory, threads } = this.#program;
-    if (this.#wantsCrew) this.#crew = host.startCrew?.(module, memory, "sweep", threads);
+    if (this.#wantsCrew) this.#crew = host.startCrew?.(this.#program);
     this.#wantsCrew = false;
     return this.#crew;
   }

@@ -3,6 +3,7 @@
 import { mod } from "../../core/geometry.ts";
 import { cellSeenAt, type Topology } from "../../core/topology.ts";
 import {
+  type Code,
   forRange,
   type Instruction,
   i32,
@@ -10,92 +11,123 @@ import {
   result,
   times,
   v128,
-  type WasmFunction,
 } from "../../kernel/wasm.ts";
 import { isPlain, type Layout } from "./layout.ts";
+import type { MemoryPlan } from "./plan.ts";
 
-/** Adds `sides(firstRow, rows)` and `blend(to, from, shift, keep, take)`, and returns the call to `sides`. */
-export function defineHalo(
-  module: ModuleBuilder,
-  { width, planePitch, pitch, margin }: Layout,
-  { edges }: Topology,
-): Instruction {
-  module.define("blend", (locals, to, from, shift, keep, take) => {
-    const [at, up, down] = times(3, () => locals.i32());
-    const moved = v128.shr32(v128.shl32(v128.load(i32.add(from, at)), up), down);
-    const blended = v128.or(
-      v128.and(v128.load(i32.add(to, at)), v128.splat8(keep)),
-      v128.and(moved, v128.splat8(take)),
-    );
-    return [
-      down.set(i32.and(i32.sub(0, shift), i32.shrSigned(shift, 31))),
-      up.set(i32.add(shift, down)),
-      forRange(at, 0, pitch, 16, v128.store(i32.add(to, at), 0, blended)),
-      result(0),
-    ];
-  });
-  return module.define("sides", (locals, firstRow, rows) => {
-    const [row, end, done] = times(3, () => locals.i32());
-    const [left, right] = [i32.sub(row, done), i32.add(row, done)];
-    const wrap = [v128.store(right, width, v128.load(right)), v128.store(left, -16, v128.load(left, width - 16))];
-    const vectors =
-      edges === "dead" ? v128.store(row, width, v128.of(0)) : margin > 16 ? forRange(done, 0, margin, 16, wrap) : wrap;
-    return [
-      end.set(i32.add(firstRow, i32.mul(rows, pitch))),
-      forRange(row, firstRow, end, planePitch, vectors),
-      result(0),
-    ];
-  });
+/** Bits that move from one place in a grid to another: shifted left, or right if `shift` is negative. */
+interface Move {
+  readonly to: number;
+  readonly from: number;
+  readonly shift: number;
+  /** The bits of the target that stay, and those that are taken from the source. */
+  keep: number;
+  take: number;
 }
 
-/** Returns the function that completes the halo of the grid at an address, once its sides are done. */
-export function haloFiller(
-  layout: Layout,
-  topology: Topology,
-  bytes: Uint8Array,
-  blend: WasmFunction,
-): (grid: number) => void {
-  const { width, height, bands, rows, reach, pitch, planePitch, margin } = layout;
-  const maskOf = (band: number): number => (bands === 1 ? 255 : 1 << band);
-  const blends = new Map<string, { to: number; from: number; shift: number; keep: number; take: number }>();
-  /** For twisted and shifted edges, cell by cell: the address and band written, and those read. */
-  const copies: number[] = [];
+const MOVE_WORDS = 6;
+
+export class Halo {
+  readonly #layout: Layout;
+  readonly #topology: Topology;
+  /** The addresses at which the moves of whole rows start and end, and those of single cells. */
+  readonly #tables: readonly (readonly [start: number, end: number])[];
+
+  constructor(layout: Layout, topology: Topology, plan: MemoryPlan) {
+    [this.#layout, this.#topology] = [layout, topology];
+    this.#tables = movesOf(layout, topology).map((moves) => {
+      const start = plan.store(
+        moves.flatMap(({ to, from, shift, keep, take }) => [
+          to,
+          from,
+          Math.max(0, shift),
+          Math.max(0, -shift),
+          keep,
+          take,
+        ]),
+      );
+      return [start, start + 4 * MOVE_WORDS * moves.length];
+    });
+  }
+
+  /** Adds `sides(firstRow, rows)`, which fills the halo to the left and right of some rows. */
+  defineSides(module: ModuleBuilder): Instruction {
+    const { width, planePitch, pitch, margin } = this.#layout;
+    return module.define("sides", (locals, firstRow, rows) => {
+      const [row, end, done] = times(3, () => locals.i32());
+      const [left, right] = [i32.sub(row, done), i32.add(row, done)];
+      const wrap = [v128.store(right, width, v128.load(right)), v128.store(left, -16, v128.load(left, width - 16))];
+      const joined = margin > 16 ? forRange(done, 0, margin, 16, wrap) : wrap;
+      const vectors = this.#topology.edges === "dead" ? v128.store(row, width, v128.of(0)) : joined;
+      return [
+        end.set(i32.add(firstRow, i32.mul(rows, pitch))),
+        forRange(row, firstRow, end, planePitch, vectors),
+        result(0),
+      ];
+    });
+  }
+
+  /** Adds `halo(grid)`, which completes the halo once the sides are done. */
+  defineRest(module: ModuleBuilder): Instruction {
+    const { planePitch, pitch } = this.#layout;
+    return module.define("halo", (locals, grid) => {
+      const [move, at, ...fields] = times(2 + MOVE_WORDS, () => locals.i32());
+      const [to, from, up, down, keep, take] = fields;
+      const [target, source] = [to, from].map((offset) => i32.add(i32.add(grid, offset), at));
+      const eachMove = ([start, end]: readonly [number, number], stride: number, body: Code): Code =>
+        forRange(move, start, end, 4 * MOVE_WORDS, [
+          fields.map((field, i) => field.set(i32.load(move, 4 * i))),
+          forRange(at, 0, pitch, stride, body),
+        ]);
+      const vector = v128.or(
+        v128.and(v128.load(target), v128.splat8(keep)),
+        v128.and(v128.shr32(v128.shl32(v128.load(source), up), down), v128.splat8(take)),
+      );
+      const byte = i32.or(
+        i32.and(i32.load8(target), keep),
+        i32.and(i32.shr(i32.shl(i32.load8(source), up), down), take),
+      );
+      return [
+        eachMove(this.#tables[0], 16, v128.store(target, 0, vector)),
+        eachMove(this.#tables[1], planePitch, i32.store8(target, 0, byte)),
+        result(0),
+      ];
+    });
+  }
+}
+
+/** Whole rows fill the halo of a plain world. Twisted and shifted edges are then put right cell by cell. */
+function movesOf(layout: Layout, topology: Topology): [rows: Move[], cells: Move[]] {
+  const { width, height, bands, rows, reach, pitch, margin } = layout;
+  const rowMoves = new Map<string, Move>();
+  const cellMoves: Move[] = [];
+  const twisted = !isPlain(topology);
 
   for (let band = 0; band < bands; band++) {
+    const mask = bands === 1 ? 255 : 1 << band;
+    const moveOf = (row: number, x: number, fromX: number, fromY: number): Move => ({
+      to: row * pitch + x,
+      from: (fromY % rows) * pitch + fromX,
+      shift: band - Math.floor(fromY / rows),
+      keep: 255 & ~mask,
+      take: mask,
+    });
     for (let row = -reach.y; row < rows + reach.y && band * rows + row < height + reach.y; row++) {
       const y = band * rows + row;
       const inside = y >= 0 && y < height;
       if (!inside || row < 0 || row >= rows) {
-        const [fromRow, fromBand] = [mod(y, height) % rows, Math.floor(mod(y, height) / rows)];
-        const key = `${row},${fromRow},${fromBand - band}`;
-        const entry = blends.get(key) ?? {
-          to: row * pitch - margin,
-          from: fromRow * pitch - margin,
-          shift: band - fromBand,
-          keep: 255,
-          take: 0,
-        };
-        entry.keep &= ~maskOf(band);
-        if (inside || topology.edges !== "dead") entry.take |= maskOf(band);
-        blends.set(key, entry);
+        const move = { ...moveOf(row, -margin, -margin, mod(y, height)), take: 0 };
+        const key = `${move.to},${move.from},${move.shift}`;
+        const merged = rowMoves.get(key) ?? move;
+        merged.keep &= ~mask;
+        if (inside || topology.edges !== "dead") merged.take |= mask;
+        rowMoves.set(key, merged);
       }
-      for (let x = -reach.x; x < width + reach.x && !isPlain(topology); x++) {
-        if (inside && x >= 0 && x < width) continue;
-        const [fromX, fromY] = cellSeenAt(topology, x, y) as [number, number];
-        copies.push(row * pitch + x, band, (fromY % rows) * pitch + fromX, Math.floor(fromY / rows));
+      for (let x = -reach.x; twisted && x < width + reach.x; x++) {
+        if (inside && x === 0) x = width - 1;
+        else cellMoves.push(moveOf(row, x, ...(cellSeenAt(topology, x, y) as [number, number])));
       }
     }
   }
-
-  const rowBlends = [...blends.values()];
-  return (grid) => {
-    for (const { to, from, shift, keep, take } of rowBlends) blend(grid + to, grid + from, shift, keep, take);
-    for (let i = 0; i < copies.length; i += 4) {
-      const [band, mask] = [copies[i + 1], maskOf(copies[i + 1])];
-      for (let plane = grid; plane < grid + pitch; plane += planePitch) {
-        const to = plane + copies[i];
-        bytes[to] = (bytes[to] & ~mask) | (((bytes[plane + copies[i + 2]] >> copies[i + 3]) << band) & mask);
-      }
-    }
-  };
+  return [[...rowMoves.values()], cellMoves];
 }

@@ -38,7 +38,9 @@ export function layOut(
   const strips = Math.ceil(rows / mostStripRows);
   const stripRows = Math.ceil(rows / strips);
   const margin = roundUp(Math.max(1, reach.x), 16);
-  const planePitch = roundUp(width, 16) + 2 * margin;
+  const filled = roundUp(width, 16) + 2 * margin;
+  // Rows an odd number of cache lines apart do not compete for the same few places in the cache.
+  const planePitch = filled < 512 ? filled : roundUp(filled, 64) | 64;
   const pitch = planes * planePitch;
   const bytes = roundUp((strips * stripRows + 2 * reach.y) * pitch, 64);
   return {
