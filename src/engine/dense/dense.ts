@@ -14,7 +14,7 @@ import type { Activity } from "./activity.ts";
 import { compileProgram, LONGEST_RUN, type Program } from "./program.ts";
 
 /** Stepping block by block costs more for each, so it needs this share of them or fewer to change. */
-const CALM = 0.55;
+const CALM = 0.7;
 const BETWEEN_PROBES = 64;
 /** With fewer busy blocks, meeting the other threads costs more than they save. */
 const BLOCKS_WORTH_SHARING = 128;
