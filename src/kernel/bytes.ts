@@ -4,7 +4,7 @@ import { threshold } from "../core/random.ts";
 import { reachOf } from "../rule/neighborhood.ts";
 import { type DiagramLaw, FIRST_TOSS, type Law, type Offset, type SumLaw, type Toss } from "../rule/rule.ts";
 import { callingKernel } from "./calling.ts";
-import { rollOne } from "./coins.ts";
+import { tossOne } from "./coins.ts";
 import type { Kernel, Shape } from "./kernel.ts";
 import {
   type Code,
@@ -32,7 +32,7 @@ export function byteKernel(states: number, neighbors: readonly Offset[], law: La
     link(module, name, memory, table, tracked) {
       new Int32Array(memory.buffer, table).set(tosses);
       return module.define(name, (locals, from, to, rows, columns, key, x, y, scratch) => {
-        const [row, column, outcome, changes, toss, bits] = times(6, () => locals.i32());
+        const [row, column, outcome, changes, toss, heads] = times(6, () => locals.i32());
         const steps = method.link(memory, table + tosses.byteLength, locals, {
           from,
           rows,
@@ -43,8 +43,8 @@ export function byteKernel(states: number, neighbors: readonly Offset[], law: La
         });
         const settle = whileDo(i32.lt(FIRST_TOSS - 1, outcome), [
           toss.set(i32.add(i32.shl(outcome, 4), table - 16 * FIRST_TOSS)),
-          rollOne(locals, bits, key, i32.add(x, column), i32.add(y, row), i32.load(toss)),
-          outcome.set(select(i32.ltUnsigned(bits, i32.load(toss, 4)), i32.load(toss, 8), i32.load(toss, 12))),
+          heads.set(tossOne(locals, key, i32.add(x, column), i32.add(y, row), i32.load(toss), i32.load(toss, 4))),
+          outcome.set(i32.load(i32.sub(toss, i32.shl(heads, 2)), 12)),
         ]);
         const cell = [
           outcome.set(steps.outcome),

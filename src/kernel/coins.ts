@@ -17,16 +17,22 @@ function rowKeys(rowKey: Local, start: Local, key: Operand, y: Operand, call: Op
   return [mix(rowKey, i32.add(i32.mul(y, GOLDEN), call), key), mix(start, rowKey, y)];
 }
 
-/** Sets `bits` to one cell's roll. */
-export function rollOne(locals: Locals, bits: Local, key: Operand, x: Operand, y: Operand, call: Operand): Code {
-  const [rowKey, start, hashed] = times(3, () => locals.i32());
+/** Whether one cell's roll is below `threshold`. */
+export function tossOne(locals: Locals, key: Code, x: Code, y: Code, call: Code, threshold: Code): Code {
+  const [rowKey, start, hashed, bits] = times(4, () => locals.i32());
+  const byteOf = (byte: number): Code => [
+    mix(hashed, start, i32.add(rowKey, byte * BYTE_STRIDE)),
+    i32.shl(i32.and(i32.shr(hashed, i32.shl(x, 3)), 255), 24 - 8 * byte),
+  ];
   return [
     rowKeys(rowKey, start, key, y, call),
     start.set(i32.add(start, i32.mul(i32.shrSigned(x, 2), GOLDEN))),
-    times(4, (byte) => [
-      mix(hashed, start, i32.add(rowKey, byte * BYTE_STRIDE)),
-      bits.set(i32.or(i32.shl(bits, 8), i32.and(i32.shr(hashed, i32.shl(x, 3)), 255))),
-    ]),
+    bits.set(byteOf(0)),
+    when(
+      i32.eq(bits, i32.and(threshold, 255 << 24)),
+      times(3, (i) => bits.set(i32.or(bits, byteOf(i + 1)))),
+    ),
+    i32.ltUnsigned(bits, threshold),
   ];
 }
 

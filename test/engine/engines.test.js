@@ -1,7 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { mod } from "../../src/core/geometry.ts";
 import { INFINITE } from "../../src/core/topology.ts";
 import { World } from "../../src/engine/world.ts";
+import { defineRule } from "../../src/rule/define.ts";
 import "../../src/node/host.ts";
 import { parseRule } from "../../src/rule/parse.ts";
 import { cellsIn } from "../pictures.js";
@@ -69,6 +71,39 @@ test("the dense engine skips only what has settled", () => {
     );
     expectSameAsReference({ rule, topology, pattern, engine: "dense" }, [7, 2, 6]);
   });
+});
+
+test("a change wakes every block that can see it, wherever it lies in its own", () => {
+  const sizes = fc.record({
+    edges: fc.constantFrom("torus", "dead"),
+    width: between(60, 200),
+    height: between(250, 700),
+  });
+  const drifting = (offset) => defineRule({ states: 2, neighbors: [offset], next: ([seen]) => seen });
+  const offsets = fc.oneof(...[1, 3, 20].map((reach) => fc.tuple(between(-reach, reach), between(-reach, reach))));
+  check(60, offsets, sizes, seeds, ([dx, dy], topology, seed) => {
+    const { edges, width, height } = topology;
+    const start = { x: seed % width, y: (seed >> 4) % height };
+    const world = new World({ rule: drifting([dx, dy]), topology, engine: "dense", threads: 1 });
+    world.set(start.x, start.y, 1);
+    const generations = edges === "dead" ? 9 : 700;
+    world.step(generations);
+    const [x, y] = [start.x - generations * dx, start.y - generations * dy];
+    const isGone = edges === "dead" && (x !== mod(x, width) || y !== mod(y, height));
+    expect(world.population).toBe(isGone ? 0n : 1n);
+    expect(world.get(mod(x, width), mod(y, height))).toBe(isGone ? 0 : 1);
+  });
+});
+
+test("threads skip what has settled as one thread does", () => {
+  const [one, three] = [1, 3].map((threads) => {
+    const world = new World({ rule: parseRule("B3/S2-i34q"), size: { width: 1500, height: 1100 }, threads });
+    world.randomize(0.5);
+    world.step(900);
+    world.close();
+    return Buffer.from(world.read({ x: 0, y: 0, width: 1500, height: 1100 }));
+  });
+  expect(three.equals(one)).toBe(true);
 });
 
 test("gliders wake the calm blocks that they fly into, across bands and seams", () => {

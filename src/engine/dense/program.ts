@@ -66,8 +66,8 @@ export interface Program extends Job {
 export function compileProgram({ rule, topology, threads: wanted, updates }: Setup): Program {
   const { width, height } = topology;
   const neighbors = shortenOffsets(rule.neighbors, topology);
-  // A thin world leaves most of each vector unused.
-  const cellsInVector = (width / Math.ceil(width / 16)) * (height / Math.ceil(height / 8));
+  // A thin world leaves most of each vector unused, but tossing coins cell by cell would be slower still.
+  const cellsInVector = isRandom(rule) ? 128 : (width / Math.ceil(width / 16)) * (height / Math.ceil(height / 8));
   const circuits = circuitsOf(rule, { updates, gates: GATES_A_LOOKUP * Math.max(8, cellsInVector) });
   const layout = circuits
     ? layOut(topology, neighbors, 8, circuits[0].planes, Math.min(...circuits.map(rowsToUnroll)))
