@@ -72,11 +72,13 @@ const tally = new Int32Array(256);
 
 /** The number of cells in each state up to the highest one present; state 0 is not counted. */
 export function countCells(cells: Uint8Array): bigint[] {
-  let union = 0;
+  let [union, sum] = [0, 0];
   for (let i = 0; i < cells.length; i++) {
-    tally[cells[i]]++;
+    sum += cells[i];
     union |= cells[i];
   }
+  if (union === 1) return [0n, BigInt(sum)];
+  for (let i = 0; i < cells.length; i++) tally[cells[i]]++;
   const counts = [0n];
   for (let state = 1; state <= union; state++) counts.push(BigInt(tally[state]));
   tally.fill(0, 0, union + 1);

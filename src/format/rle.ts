@@ -27,7 +27,7 @@ const RULE_LINE = /^(?:(?:[xy\d=:,\s]{0,60},\s?)?rule\s?[=:](.+)|(B\d[\w-]*\/S[\
 export const RUNS_WITHIN =
   /(?<=^|[\s"'(=:])[\d.boA-Xp-y]{0,200}[\d.boA-X]\$(?=[\d.$bp-y]*[oA-X])[\d.$boA-Xp-y]{1,2000}!/;
 /** Words, where the runs lack the `!` that should have ended them. */
-const PROSE = /^(?=.*[acd-nz][a-z])[^\d$]*$|^--$/;
+const PROSE = /^(?=[^\d$]*$).*[acd-nz][a-z]|^--$/;
 /** A header after some words, as when a forum's "Code: Select all" was copied with it. */
 export const HEADER_WITHIN = /\bx ?= ?\d{1,20} ?, ?y ?= ?\d/i;
 /** Room for the longest rule: a weighted neighbourhood of radius 500. */

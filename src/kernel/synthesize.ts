@@ -37,6 +37,8 @@ const SMALL_GROUP = 9;
 
 /** The bounds of a search, in the units of `rewire`: from a few milliseconds to about a second. */
 const [LEAST_WORK, MOST_WORK] = [1e5, 6e7];
+/** Fewer cell updates than this take less time than the least search. */
+const WORTH_A_SEARCH = 1e6;
 
 /** How many of some neighbours pass a test. The member -1 is the cell itself. */
 export interface Tally {
@@ -215,6 +217,7 @@ function search(
     const decomposer = new Decomposer(network, inputs, variablesIn(network), 1.25 * gates + 100, random);
     return { network, outputs: targets.map((target) => decomposer.build(target)) };
   };
+  if (updates < WORTH_A_SEARCH) return start();
   const first = rewire(start(), inputs, LEAST_WORK, random);
   // A larger circuit takes more of the run, and has a larger share to lose.
   const work = Math.min(MOST_WORK, 2e-6 * updates * sizeOf(first) ** 2);
