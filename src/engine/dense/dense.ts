@@ -13,8 +13,6 @@ import { countGrid, readCells, writeCells } from "./access.ts";
 import type { Activity } from "./activity.ts";
 import { compileProgram, LONGEST_RUN, type Program } from "./program.ts";
 
-/** Stepping block by block costs more for each, so it needs this share of them or fewer to change. */
-const CALM = 0.7;
 const BETWEEN_PROBES = 64;
 /** With fewer busy blocks, meeting the other threads costs more than they save. */
 const BLOCKS_WORTH_SHARING = 128;
@@ -132,7 +130,7 @@ export class DenseEngine implements Engine {
     if (this.#untilProbe > 0) {
       this.#untilProbe -= generations;
       if (this.#untilProbe === 0) activity.wakeAll(this.#program.memory);
-    } else if (busyBlocks <= CALM * activity.blocks) this.#busyBlocks = busyBlocks;
+    } else if (busyBlocks <= this.#program.calm * activity.blocks) this.#busyBlocks = busyBlocks;
     else [this.#untilProbe, this.#busyBlocks] = [Math.max(BETWEEN_PROBES, this.#runLength), Infinity];
   }
 

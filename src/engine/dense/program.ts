@@ -4,6 +4,7 @@ import { CONTROL, type Job } from "../../core/crew.ts";
 import { CellwrightError } from "../../core/errors.ts";
 import { host } from "../../core/host.ts";
 import { byteKernel } from "../../kernel/bytes.ts";
+import { sizeOf } from "../../kernel/network.ts";
 import { planesKernel, rowsToUnroll } from "../../kernel/planes.ts";
 import { circuitsOf } from "../../kernel/synthesize.ts";
 import {
@@ -33,6 +34,10 @@ import { MemoryPlan } from "./plan.ts";
 
 /** Looking a cell up costs as much as this many gates do for a whole vector. */
 const GATES_A_LOOKUP = 4;
+/** Telling where a vector changed costs about this many gates. */
+const GATES_TO_TRACK = 9;
+/** A larger world outgrows the cache, and the processor can fetch ahead in only so many rows at once. */
+const [CACHED_CELLS, ROWS_FETCHED_AHEAD] = [2 ** 26, 8];
 
 /** The most generations in one run. */
 export const LONGEST_RUN = 256;
@@ -56,6 +61,8 @@ export interface Program extends Job {
   readonly grids: readonly number[];
   /** Absent where nothing can be skipped. */
   readonly activity: Activity | undefined;
+  /** Skipping pays if at most this share of the blocks change. */
+  readonly calm: number;
   /** The key to the dice of each generation of the next run. */
   readonly keys: Int32Array;
   fillHalo(grid: number): void;
@@ -69,9 +76,11 @@ export function compileProgram({ rule, topology, threads: wanted, updates }: Set
   // A thin world leaves most of each vector unused, but tossing coins cell by cell would be slower still.
   const cellsInVector = isRandom(rule) ? 128 : (width / Math.ceil(width / 16)) * (height / Math.ceil(height / 8));
   const circuits = circuitsOf(rule, { updates, gates: GATES_A_LOOKUP * Math.max(8, cellsInVector) });
+  const { y: reach } = reachOf(neighbors);
+  const mostRows = width * height > CACHED_CELLS ? ROWS_FETCHED_AHEAD * Math.max(1, reach) : Infinity;
   const layout = circuits
-    ? layOut(topology, neighbors, 8, circuits[0].planes, Math.min(...circuits.map(rowsToUnroll)))
-    : layOut(topology, neighbors, 1, 1, Math.max(16, 4 * reachOf(neighbors).y));
+    ? layOut(topology, neighbors, 8, circuits[0].planes, Math.min(mostRows, ...circuits.map(rowsToUnroll)))
+    : layOut(topology, neighbors, 1, 1, Math.max(16, 4 * reach));
   const { pitch, stripRows, strips, rows } = layout;
   const shape = { pitch, rows: stripRows, columns: width };
   const kernels = rule.phases.map((law, i) =>
@@ -168,6 +177,7 @@ export function compileProgram({ rule, topology, threads: wanted, updates }: Set
     module.define("serve", (_locals, thread) => [whileDo(gather(), drop(follow(thread))), result(0)]);
   }
 
+  const gates = (circuits ? sizeOf(circuits[0].core) : 0) + Math.max(8, neighbors.length);
   const compiled = module.compile(memory, circuits ? updates : Infinity);
   const [{ exports }, words] = [compiled, new Int32Array(memory.buffer)];
   return {
@@ -177,6 +187,7 @@ export function compileProgram({ rule, topology, threads: wanted, updates }: Set
     grids,
     threads,
     activity,
+    calm: gates / (gates + GATES_TO_TRACK),
     keys: words.subarray(keys / 4, keys / 4 + LONGEST_RUN),
     fillHalo(grid) {
       exports.sides(grid, rows);
