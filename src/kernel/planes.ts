@@ -53,7 +53,7 @@ export function planesKernel(
 
   return {
     tableBytes: 0,
-    scratchBytes: coins.scratchBytes,
+    scratchBytes: coins.scratchBytes + 16 * unrolled.longTallies.flat(2).length,
     link: (module, name, _memory, _table, tracked) =>
       module.define(name, (locals, from, to, _rows, columns, key, x, y, scratch) => {
         const [change, anywhere, top, bottom] = times(4, () => locals.v128());
@@ -73,7 +73,7 @@ export function planesKernel(
         ];
         const column = [
           coins.toss(locals, scratch, x),
-          emitGates(unrolled, locals, fetch, use),
+          emitGates(unrolled, locals, fetch, use, i32.add(scratch, coins.scratchBytes)),
           [from, to, x].map((each) => each.set(i32.add(each, 16))),
         ];
         return [

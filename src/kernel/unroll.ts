@@ -8,7 +8,7 @@ import { FIRST_TOSS, type Offset, type Outcome } from "../rule/rule.ts";
 import { byRow } from "./groups.ts";
 import { AND, bitsFor, FALSE, INPUT, Network, not, type Signal, TRUE } from "./network.ts";
 import type { Circuit, Tally } from "./synthesize.ts";
-import { type Code, type Local, type Locals, times, v128 } from "./wasm.ts";
+import { type Code, type Local, type Locals, type Operand, times, v128 } from "./wasm.ts";
 
 /** A coin shows heads where the roll for its call is below its threshold. */
 export interface Coin {
@@ -33,11 +33,16 @@ export interface Unrolled {
   readonly sources: readonly Source[];
   /** By row, then by plane. */
   readonly outputs: readonly (readonly Signal[])[];
+  /** For each row, the tallies of long lines of cells that it is the first to need. */
+  readonly longTallies: readonly (readonly Signal[][])[];
 }
+
+const LONG_LINE = 5;
 
 export function unroll(circuit: Circuit, neighbors: readonly Offset[], rows: number): Unrolled {
   const network = new Network();
   const sources: Source[] = [];
+  const longTallies: Signal[][][] = [];
   const remembered = new Map<string, Signal[]>();
   const once = (key: string, make: () => Signal[]): Signal[] =>
     remembered.get(key) ?? (remembered.set(key, make()).get(key) as Signal[]);
@@ -54,10 +59,12 @@ export function unroll(circuit: Circuit, neighbors: readonly Offset[], rows: num
     once(`row ${test} ${columns} ${row}`, () => {
       const sides = columns.filter((dx) => dx !== 0);
       const ordered = [...sides, ...columns.filter((dx) => dx === 0)];
-      return network.sum(
+      const bits = network.sum(
         ordered.map((dx) => passes(test, dx, row)),
         bitsFor(columns.length),
       );
+      if (columns.length >= LONG_LINE) longTallies.at(-1)?.push(bits);
+      return bits;
     });
 
   const tallyAt = (tally: Tally, row: number): Signal[] =>
@@ -95,6 +102,7 @@ export function unroll(circuit: Circuit, neighbors: readonly Offset[], rows: num
     });
 
   const outputs = times(rows, (row) => {
+    longTallies.push([]);
     const { core, inputs, firstTosses, planes } = circuit;
     const results = core.network.copyTo(
       network,
@@ -107,23 +115,28 @@ export function unroll(circuit: Circuit, neighbors: readonly Offset[], rows: num
         network.or(bit, network.and(results[planes + i], settle(toss, row)[plane]));
     return times(planes, (plane) => firstTosses.reduce(withToss(plane), results[plane]));
   });
-  return { network, sources, outputs };
+  return { network, sources, outputs, longTallies };
 }
 
-/** Emits each gate just before it is first needed, and hands each output to `use` as soon as it is known. */
+/**
+ * Emits each gate just before it is first needed, and hands each output to `use` as soon as it is known. Long
+ * tallies are finished first and put in memory at `shelf`; otherwise V8 works on many at once, and runs out of registers.
+ */
 export function emitGates(
-  { network, sources, outputs }: Unrolled,
+  { network, sources, outputs, longTallies }: Unrolled,
   locals: Locals,
   fetch: (source: Source) => Code,
   use: (row: number, plane: number, value: Code) => Code,
+  shelf: Operand = 0,
 ): Code {
   const code: Code[] = [];
   /** A node's variable may hold its inverse, whichever takes a single instruction. */
   const held = new Map<number, { local: Local; inverted: number }>();
+  const shelved = new Map<number, [value: Code, inverted: number]>();
   const operand = (signal: Signal): { local: Local; inverted: number } => {
     const node = signal >> 1;
     if (!held.has(node)) {
-      const [value, inverted] = compute(node);
+      const [value, inverted] = shelved.get(node) ?? compute(node);
       const local = locals.v128();
       code.push(local.set(value));
       held.set(node, { local, inverted });
@@ -139,6 +152,13 @@ export function emitGates(
     return [a.inverted ? v128.andNot(b.local, a.local) : v128.andNot(a.local, b.local), 0];
   };
   for (const [row, planes] of outputs.entries()) {
+    for (const node of longTallies[row].flat().map((signal) => signal >> 1)) {
+      if (shelved.has(node)) continue;
+      const [{ local, inverted }, at] = [operand(2 * node), 16 * shelved.size];
+      code.push(v128.store(shelf, at, local));
+      shelved.set(node, [v128.load(shelf, at), inverted]);
+    }
+    for (const node of shelved.keys()) held.delete(node);
     for (const [plane, signal] of planes.entries()) {
       const { local, inverted } = operand(signal);
       code.push(use(row, plane, inverted ? v128.not(local) : local));
