@@ -29,6 +29,13 @@ import type { MemoryPlan } from "./plan.ts";
 /** A strip's flags take 16 bits a block. Before them, a word holds the union of them all. */
 const UNION = -16;
 
+/** Where a strip sees more strips than this above it, consulting them all would cost more than skipping saves. */
+const MOST_STRIPS_IN_REACH = 32;
+
+export function canTrackActivity({ reach, stripRows }: Layout): boolean {
+  return reach.y <= MOST_STRIPS_IN_REACH * stripRows;
+}
+
 export class Activity {
   readonly blocks: number;
   /** For each thread. */

@@ -1,7 +1,6 @@
 /** Fills the halo of a dense grid: its sides, the rows that bands see of each other, and what lies beyond the edges. */
 
-import { mod } from "../../core/geometry.ts";
-import { cellSeenAt, type Topology } from "../../core/topology.ts";
+import type { Topology } from "../../core/topology.ts";
 import {
   type Code,
   forRange,
@@ -12,42 +11,20 @@ import {
   times,
   v128,
 } from "../../kernel/wasm.ts";
-import { isPlain, type Layout } from "./layout.ts";
+import type { Layout } from "./layout.ts";
+import { MOVE_WORDS, type MoveTable, planCellMoves, planRowMoves } from "./moves.ts";
 import type { MemoryPlan } from "./plan.ts";
-
-/** Bits that move from one place in a grid to another: shifted left, or right if `shift` is negative. */
-interface Move {
-  readonly to: number;
-  readonly from: number;
-  readonly shift: number;
-  /** The bits of the target that stay, and those that are taken from the source. */
-  keep: number;
-  take: number;
-}
-
-const MOVE_WORDS = 6;
 
 export class Halo {
   readonly #layout: Layout;
   readonly #topology: Topology;
-  /** The addresses at which the moves of whole rows start and end, and those of single cells. */
-  readonly #tables: readonly (readonly [start: number, end: number])[];
+  readonly #rowMoves: MoveTable;
+  readonly #cellMoves: MoveTable;
 
   constructor(layout: Layout, topology: Topology, plan: MemoryPlan) {
     [this.#layout, this.#topology] = [layout, topology];
-    this.#tables = movesOf(layout, topology).map((moves) => {
-      const start = plan.store(
-        moves.flatMap(({ to, from, shift, keep, take }) => [
-          to,
-          from,
-          Math.max(0, shift),
-          Math.max(0, -shift),
-          keep,
-          take,
-        ]),
-      );
-      return [start, start + 4 * MOVE_WORDS * moves.length];
-    });
+    this.#rowMoves = planRowMoves(layout, topology, plan);
+    this.#cellMoves = planCellMoves(layout, topology, plan);
   }
 
   /** Adds `sides(firstRow, rows)`, which fills the halo to the left and right of some rows. */
@@ -74,7 +51,7 @@ export class Halo {
       const [move, at, ...fields] = times(2 + MOVE_WORDS, () => locals.i32());
       const [to, from, up, down, keep, take] = fields;
       const [target, source] = [to, from].map((offset) => i32.add(i32.add(grid, offset), at));
-      const eachMove = ([start, end]: readonly [number, number], stride: number, body: Code): Code =>
+      const eachMove = ({ start, end }: MoveTable, stride: number, body: Code): Code =>
         forRange(move, start, end, 4 * MOVE_WORDS, [
           fields.map((field, i) => field.set(i32.load(move, 4 * i))),
           forRange(at, 0, pitch, stride, body),
@@ -88,46 +65,10 @@ export class Halo {
         i32.and(i32.shr(i32.shl(i32.load8(source), up), down), take),
       );
       return [
-        eachMove(this.#tables[0], 16, v128.store(target, 0, vector)),
-        eachMove(this.#tables[1], planePitch, i32.store8(target, 0, byte)),
+        eachMove(this.#rowMoves, 16, v128.store(target, 0, vector)),
+        eachMove(this.#cellMoves, planePitch, i32.store8(target, 0, byte)),
         result(0),
       ];
     });
   }
-}
-
-/** Whole rows fill the halo of a plain world. Twisted and shifted edges are then put right cell by cell. */
-function movesOf(layout: Layout, topology: Topology): [rows: Move[], cells: Move[]] {
-  const { width, height, bands, rows, reach, pitch, margin } = layout;
-  const rowMoves = new Map<string, Move>();
-  const cellMoves: Move[] = [];
-  const twisted = !isPlain(topology);
-
-  for (let band = 0; band < bands; band++) {
-    const mask = bands === 1 ? 255 : 1 << band;
-    const moveOf = (row: number, x: number, fromX: number, fromY: number): Move => ({
-      to: row * pitch + x,
-      from: (fromY % rows) * pitch + fromX,
-      shift: band - Math.floor(fromY / rows),
-      keep: 255 & ~mask,
-      take: mask,
-    });
-    for (let row = -reach.y; row < rows + reach.y && band * rows + row < height + reach.y; row++) {
-      const y = band * rows + row;
-      const inside = y >= 0 && y < height;
-      if (!inside || row < 0 || row >= rows) {
-        const move = { ...moveOf(row, -margin, -margin, mod(y, height)), take: 0 };
-        const key = `${move.to},${move.from},${move.shift}`;
-        const merged = rowMoves.get(key) ?? move;
-        merged.keep &= ~mask;
-        if (inside || topology.edges !== "dead") merged.take |= mask;
-        rowMoves.set(key, merged);
-      }
-      for (let x = -reach.x; twisted && x < width + reach.x; x++) {
-        if (inside && x === 0) x = width - 1;
-        else cellMoves.push(moveOf(row, x, ...(cellSeenAt(topology, x, y) as [number, number])));
-      }
-    }
-  }
-  return [[...rowMoves.values()], cellMoves];
 }

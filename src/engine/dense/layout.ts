@@ -67,10 +67,19 @@ export function isPlain({ edges, shiftX, shiftY }: Topology): boolean {
 
 /** Offsets that see the same cells, but reach no farther than the world is long. */
 export function shortenOffsets(neighbors: readonly Offset[], topology: Topology): readonly Offset[] {
-  if (!isPlain(topology)) return neighbors;
+  const { edges, width, height, shiftX = 0, shiftY = 0 } = topology;
+  if (edges === "torus" && (shiftX || shiftY)) {
+    // Each lap that an offset is spared along one axis shifts it along the other.
+    return neighbors.map(([dx, dy]) => [
+      (dx + Math.trunc(dy / height) * shiftX) % width,
+      (dy + Math.trunc(dx / width) * shiftY) % height,
+    ]);
+  }
   const shorten = (offset: number, side: number): number => {
     if (Math.abs(offset) < side) return offset;
-    return topology.edges === "dead" ? Math.sign(offset) * side : mod(offset, side);
+    if (edges === "dead") return Math.sign(offset) * side;
+    // Two laps undo any twist.
+    return edges === "torus" ? mod(offset, side) : mod(offset + side, 2 * side) - side;
   };
-  return neighbors.map(([dx, dy]) => [shorten(dx, topology.width), shorten(dy, topology.height)]);
+  return neighbors.map(([dx, dy]) => [shorten(dx, width), shorten(dy, height)]);
 }

@@ -3,7 +3,7 @@ import { allocateMemory, roundUp } from "../../kernel/wasm.ts";
 /** Hands out the addresses of a memory that does not exist yet, each on a cache line of its own. */
 export class MemoryPlan {
   bytes = 0;
-  readonly #tables: { address: number; words: readonly number[] }[] = [];
+  readonly #tables: { address: number; fill: (words: Int32Array) => void }[] = [];
 
   reserve(bytes: number): number {
     const address = this.bytes;
@@ -12,14 +12,19 @@ export class MemoryPlan {
   }
 
   store(words: readonly number[]): number {
-    const address = this.reserve(4 * words.length);
-    this.#tables.push({ address, words });
+    return this.storeLater(words.length, (table) => table.set(words));
+  }
+
+  /** For a table so large that it should be made only in place, once the memory is known to fit. */
+  storeLater(length: number, fill: (words: Int32Array) => void): number {
+    const address = this.reserve(4 * length);
+    this.#tables.push({ address, fill });
     return address;
   }
 
   allocate(shared: boolean): WebAssembly.Memory {
     const memory = allocateMemory(this.bytes, shared);
-    for (const { address, words } of this.#tables) new Int32Array(memory.buffer, address).set(words);
+    for (const { address, fill } of this.#tables) fill(new Int32Array(memory.buffer, address));
     return memory;
   }
 }

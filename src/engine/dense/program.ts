@@ -26,7 +26,7 @@ import {
 import { isRandom } from "../../rule/evaluate.ts";
 import { reachOf } from "../../rule/neighborhood.ts";
 import type { Setup } from "../engine.ts";
-import { Activity } from "./activity.ts";
+import { Activity, canTrackActivity } from "./activity.ts";
 import { Halo } from "./halo.ts";
 import { isPlain, type Layout, layOut, shortenOffsets } from "./layout.ts";
 import { isDismissed, meet } from "./meeting.ts";
@@ -96,7 +96,8 @@ export function compileProgram({ rule, topology, threads: wanted, updates }: Set
   const [orders, keys] = [plan.reserve(4 * ORDERS), plan.reserve(4 * LONGEST_RUN)];
   const tables = kernels.map((kernel) => plan.reserve(kernel.tableBytes));
   const halo = new Halo(layout, topology, plan);
-  const activity = isPlain(topology) && !isRandom(rule) ? new Activity(layout, plan) : undefined;
+  const activity =
+    isPlain(topology) && !isRandom(rule) && canTrackActivity(layout) ? new Activity(layout, plan) : undefined;
   // A thread's own memory holds its count of changed blocks, then the activity's scratch, then the kernels'.
   const kernelScratch = 64 + roundUp(activity?.scratchBytes ?? 0, 64);
   const threadBytes = kernelScratch + roundUp(Math.max(...kernels.map((kernel) => kernel.scratchBytes)), 64);
