@@ -15,6 +15,9 @@ import { BitTiles } from "./tiled/bit-tiles.ts";
 import { ByteTiles } from "./tiled/byte-tiles.ts";
 import { isInTiledRange } from "./tiled/tile-map.ts";
 
+/** `auto` gives tiles only patterns that have this far to travel before they leave their range. */
+export const TILED_MARGIN = 2 ** 28;
+
 /** Why the engine cannot run this world, if it cannot. */
 export function objection(name: EngineName, { rule, topology }: Setup): string | undefined {
   const bounded = isBounded(topology);
@@ -51,7 +54,7 @@ export function suitsTiles({ tree, bounds }: Pattern): boolean {
         : square.quadrants.reduce((sum, part) => sum + tilesIn(part), 0);
     return known.get(square) ?? (known.set(square, count()).get(square) as number);
   };
-  return !bounds || (isInTiledRange(bounds) && tilesIn(tree) < Math.min(2 ** 21, 2000 + 4 * known.size));
+  return !bounds || (isInTiledRange(bounds, TILED_MARGIN) && tilesIn(tree) < Math.min(2 ** 21, 2000 + 4 * known.size));
 }
 
 export function firstEngine(setup: Setup, pattern: Pattern): EngineName {

@@ -2,6 +2,7 @@
  * Owns a world's engine, and in `auto` changes it as the run shows what is best. On the infinite plane, whether tiles
  * or HashLife win depends on how regular the pattern turns out, which only running it tells. So when tiles would
  * need long for what is left, HashLife gets a trial. It stays until it has fallen behind them by a share of that time.
+ * Each also takes over where the other cannot go on: tiles when HashLife's memory is full, and HashLife far from the origin.
  */
 
 import { CellwrightError } from "../core/errors.ts";
@@ -10,9 +11,10 @@ import type { Pattern } from "../core/pattern.ts";
 import { isBounded } from "../core/topology.ts";
 import { isRandom } from "../rule/evaluate.ts";
 import { withForeignStates } from "../rule/foreign.ts";
-import { createEngine, firstEngine, objection, suitsTiles } from "./choose.ts";
+import { createEngine, firstEngine, objection, suitsTiles, TILED_MARGIN } from "./choose.ts";
 import { CycleFinder } from "./cycle.ts";
 import type { Engine, EngineName, Setup } from "./engine.ts";
+import { OutOfMemory } from "./hashlife/store.ts";
 import { isInTiledRange, TileMap } from "./tiled/tile-map.ts";
 
 /** In milliseconds: how long tiles run before their speed is judged, and the least time left that is worth a trial. */
@@ -24,6 +26,8 @@ const WORTH_A_TRIAL = 150;
  */
 const WORTH_A_TILE = 0.4;
 const TRIAL_SHARE = 1 / 8;
+/** If tiles would need longer than this hour, it is more use to hear that HashLife needs more memory. */
+const LONGEST_FALLBACK = 3_600_000;
 
 export class Driver {
   name: EngineName;
@@ -40,6 +44,8 @@ export class Driver {
   /** Generations a millisecond. */
   #tiledRate = 0;
   #firstTiles = 0;
+  /** Generations on tiles since the pattern was last seen to be well within their range. */
+  #sinceRangeCheck = 0;
 
   constructor(setup: Setup, wanted: EngineName | "auto", pattern: Pattern, states: number) {
     this.#setup = wanted === "reference" ? setup : { ...setup, rule: withForeignStates(setup.rule, states) };
@@ -60,28 +66,44 @@ export class Driver {
 
   write(rect: Rect, cells: Uint8Array): void {
     this.#cycles?.forget();
-    if (this.#contest && this.name === "tiled" && !isInTiledRange(rect))
+    if (this.#contest && this.name === "tiled" && !isInTiledRange(rect, TILED_MARGIN))
       this.#switch(this.engine.snapshot(), FIRST_STINT);
     this.engine.write(rect, cells);
   }
 
   advance(generation: bigint, limit: bigint, deadline: number): bigint {
-    if (this.name === "hashlife" && isRandom(this.#setup.rule)) {
-      if (!this.#contest) throw new CellwrightError(objection("hashlife", this.#setup) as string);
-      this.#switch(this.engine.snapshot(), Infinity);
-      this.#contest = false;
-    }
+    if (isRandom(this.#setup.rule)) this.#ruleOutHashLife();
     if (this.#cycles) return this.#cycles.advance(generation, limit, deadline);
     if (!this.#contest) return this.engine.advance(generation, limit, deadline);
+    try {
+      return this.#advanceInContest(generation, limit, deadline);
+    } catch (error) {
+      if (!(error instanceof OutOfMemory) || Number(limit) / this.#tiledRate > LONGEST_FALLBACK) throw error;
+      if (!this.#returnToTiles()) throw error;
+      return 0n;
+    }
+  }
 
+  /** A rule that runs as a called function may show only after some generations that it uses chance. */
+  #ruleOutHashLife(): void {
+    if (this.name === "hashlife") {
+      if (!this.#contest) throw new CellwrightError(objection("hashlife", this.#setup) as string);
+      this.#switch(this.engine.snapshot(), Infinity);
+    }
+    this.#contest = false;
+  }
+
+  #advanceInContest(generation: bigint, limit: bigint, deadline: number): bigint {
+    if (this.#sinceRangeCheck > TILED_MARGIN / 2) this.#checkRange();
     if (this.#firstTiles === 0 && this.engine instanceof TileMap) this.#firstTiles = this.engine.tileCount;
     const [stint, start] = [this.#stint, performance.now()];
     const done = this.engine.advance(generation, limit, Math.min(deadline, start + Math.max(1, this.#timeLeft())));
     stint.milliseconds += performance.now() - start;
     stint.generations += Number(done);
+    if (this.name === "tiled") this.#sinceRangeCheck += Number(done);
     if (this.#timeLeft() > 0 || done === limit) return done;
     if (this.name === "tiled") this.#reviewTiles(Number(limit - done));
-    else this.#endTrial();
+    else if (!this.#returnToTiles()) stint.budget = 2 * stint.milliseconds;
     return done;
   }
 
@@ -101,11 +123,20 @@ export class Driver {
     else this.#stint = { budget, milliseconds: 0, generations: 0 };
   }
 
-  #endTrial(): void {
+  /** Ends HashLife's trial, unless the pattern no longer suits tiles. */
+  #returnToTiles(): boolean {
     const pattern = this.engine.snapshot();
+    if (!suitsTiles(pattern)) return false;
     // Tiles now run for long enough that the next trial costs little.
-    if (suitsTiles(pattern)) this.#switch(pattern, 4 * this.#stint.budget);
-    else this.#stint.budget = 2 * this.#stint.milliseconds;
+    this.#switch(pattern, 4 * this.#stint.budget);
+    return true;
+  }
+
+  #checkRange(): void {
+    this.#sinceRangeCheck = 0;
+    const pattern = this.engine.snapshot();
+    if (this.name === "tiled" && pattern.bounds && !isInTiledRange(pattern.bounds, TILED_MARGIN))
+      this.#switch(pattern, FIRST_STINT);
   }
 
   #switch(pattern: Pattern, budget: number): void {

@@ -29,7 +29,7 @@ import { Table } from "./table.ts";
 export const [RESULT, TAG, NODE_WORDS] = [4, 5, 6];
 
 /** Futures begun between calls of `check`. */
-const CHECK_INTERVAL = 256;
+export const CHECK_INTERVAL = 256;
 /** Each level has a frame at the start of memory, with the squares that its computation in progress still needs. */
 const FRAME_WORDS = 16;
 export const KEPT_WORDS = FRAME_WORDS * (MAX_TREE_LEVEL + 2);

@@ -7,11 +7,23 @@
 import { CellwrightError } from "../../core/errors.ts";
 import type { LeafKernel } from "../../kernel/leaves.ts";
 import { drop, i32, roundUp, type WasmFunction } from "../../kernel/wasm.ts";
-import { compileFutures, type Futures, KEPT_WORDS, MADE_BETWEEN_CHECKS, NODE_WORDS, RESULT, TAG } from "./futures.ts";
+import {
+  CHECK_INTERVAL,
+  compileFutures,
+  type Futures,
+  KEPT_WORDS,
+  MADE_BETWEEN_CHECKS,
+  NODE_WORDS,
+  RESULT,
+  TAG,
+} from "./futures.ts";
 import { Table } from "./table.ts";
 
 /** Thrown to leave a jump whose time is up. */
 export class Interrupted {}
+
+/** Thrown when a jump needs more than the memory limit. The world is as it was before the jump. */
+export class OutOfMemory extends CellwrightError {}
 
 /** A record's share of the hash table and the marks. */
 const OVERHEAD_BYTES = 16;
@@ -28,6 +40,8 @@ export class Store {
   readonly #futures: Futures;
   readonly #memory: number;
   #deadline = 0;
+  /** A resumed jump must get back down its tree and do something new there, however late it is. */
+  #checksOfGrace = 0;
 
   constructor(kernel: LeafKernel, memory: number) {
     const { module, output, step } = kernel;
@@ -50,6 +64,7 @@ export class Store {
   jump(root: number, level: number, exponent: number, phase: number, deadline: number, world: number): number {
     const { nodes, compute } = this.#futures;
     [this.#deadline, this.forgot] = [deadline, false];
+    this.#checksOfGrace = Math.floor((2 * level) / CHECK_INTERVAL);
     nodes.words.fill(0, 0, KEPT_WORDS).set([world, root]);
     this.#makeRoom();
     return compute(root, level, exponent, phase);
@@ -92,7 +107,7 @@ export class Store {
       this.#collect(true);
       if (this.#fullness() > 0.7) this.#collect(false);
       if (this.#fullness() > 0.9)
-        throw new CellwrightError(
+        throw new OutOfMemory(
           `the pattern does not fit in HashLife's ${Math.ceil(this.#memory / 2 ** 20)} MB; allow it more memory`,
         );
     }
@@ -102,7 +117,8 @@ export class Store {
 
   #check(): number {
     this.#makeRoom();
-    if (this.#deadline !== Infinity && performance.now() > this.#deadline) throw new Interrupted();
+    if (this.#checksOfGrace > 0) this.#checksOfGrace--;
+    else if (this.#deadline !== Infinity && performance.now() > this.#deadline) throw new Interrupted();
     return 0;
   }
 

@@ -7,9 +7,9 @@ import { PatternBuilder } from "../../core/pattern-builder.ts";
 export const TILED_RANGE = 2 ** 29;
 export const MAX_TILE_BYTES = 2 ** 31 - 2 ** 20;
 
-export function isInTiledRange({ x, y, width, height }: Rect | Bounds): boolean {
+export function isInTiledRange({ x, y, width, height }: Rect | Bounds, margin = 0): boolean {
   return [x, y, Number(x) + Number(width), Number(y) + Number(height)].every(
-    (edge) => Math.abs(Number(edge)) < TILED_RANGE,
+    (edge) => Math.abs(Number(edge)) < TILED_RANGE - margin,
   );
 }
 
