@@ -1,4 +1,6 @@
+import { CellwrightError } from "./errors.ts";
 import type { Bounds, Rect } from "./geometry.ts";
+import { MAX_GENERATIONS } from "./limits.ts";
 import type { Pattern } from "./pattern.ts";
 import type { Topology } from "./topology.ts";
 
@@ -33,4 +35,18 @@ export interface Simulation {
   /** Replaces the cells of a rectangle, given row by row. What lies outside the world is left out. */
   write(rect: Rect, cells: Uint8Array): void;
   snapshot(): Pattern;
+}
+
+export function checkGenerations(value: number | bigint): bigint {
+  if ((typeof value === "bigint" || Number.isInteger(value)) && value >= 0 && value <= MAX_GENERATIONS)
+    return BigInt(value);
+  throw new CellwrightError(`generations must be a whole number from 0 to 2^900, not ${value}`);
+}
+
+export function checkRect(rect: Rect): Rect {
+  const { x, y, width, height } = rect;
+  if ([x, y, width, height].every(Number.isSafeInteger) && width >= 0 && height >= 0) return rect;
+  throw new CellwrightError(
+    `a rectangle needs whole numbers and a size of 0 or more, not ${width} × ${height} at (${x}, ${y})`,
+  );
 }

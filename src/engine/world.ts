@@ -1,9 +1,9 @@
 import { CellwrightError, checkInteger, type Warn } from "../core/errors.ts";
 import { allocateCells, type Bounds, copyCells, piecesOf, type Rect, type Size } from "../core/geometry.ts";
-import { MAX_GENERATIONS, MAX_SEED, MAX_WORLD_CELLS } from "../core/limits.ts";
+import { MAX_SEED, MAX_WORLD_CELLS } from "../core/limits.ts";
 import { Pattern } from "../core/pattern.ts";
 import { soup } from "../core/random.ts";
-import type { Simulation } from "../core/simulation.ts";
+import { checkGenerations, checkRect, type Simulation } from "../core/simulation.ts";
 import { checkTopology, clipToWorld, type Edges, INFINITE, isBounded, type Topology } from "../core/topology.ts";
 import type { Rule } from "../rule/rule.ts";
 import { Driver } from "./driver.ts";
@@ -221,18 +221,4 @@ export class World implements Simulation {
     this.#driver = driver;
     this.#rule = rule;
   }
-}
-
-function checkGenerations(value: number | bigint): bigint {
-  if ((typeof value === "bigint" || Number.isInteger(value)) && value >= 0 && value <= MAX_GENERATIONS)
-    return BigInt(value);
-  throw new CellwrightError(`generations must be a whole number from 0 to 2^900, not ${value}`);
-}
-
-function checkRect(rect: Rect): Rect {
-  const { x, y, width, height } = rect;
-  if ([x, y, width, height].every(Number.isSafeInteger) && width >= 0 && height >= 0) return rect;
-  throw new CellwrightError(
-    `a rectangle needs whole numbers and a size of 0 or more, not ${width} × ${height} at (${x}, ${y})`,
-  );
 }

@@ -129,16 +129,24 @@ function testsFor({ members, examples }: Group): boolean[][] {
   return times(classes - 1, (tested) => times(classes, (c) => c === tested + 1));
 }
 
-function synthesize(rule: Rule, law: DiagramLaw | SumLaw, budget: Budget): Circuit {
-  const parts = partsOf(rule, law);
-  const caseCount = parts.reduce((product, { cases }) => product * cases.length, 1);
-  if (caseCount > FEW_CASES && caseCount * LOOKUPS_A_CASE > budget.updates) throw new TooManyGates();
-  const choice = (part: Part, index: number): number => Math.floor(index / part.stride) % part.cases.length;
+/** Which of a part's cases goes with one of the core's. */
+function choice(part: Part, index: number): number {
+  return Math.floor(index / part.stride) % part.cases.length;
+}
 
-  const stateTests: Truth[] = [];
-  const inputs: { tally: Tally; bit: number; truth: Truth }[] = [];
+interface Tallies {
+  /** Each as whether every state passes it. */
+  readonly stateTests: Truth[];
+  /** The bits of all tallies, each with its value in every case of the core. */
+  readonly inputs: { tally: Tally; bit: number; truth: Truth }[];
   /** For each test on each group, the inputs that hold its tally in each part. */
-  const totals: { addends: number[][]; most: number }[] = [];
+  readonly totals: { addends: number[][]; most: number }[];
+}
+
+function talliesOf(rule: Rule, parts: readonly Part[], caseCount: number): Tallies {
+  const stateTests: Truth[] = [];
+  const inputs: Tallies["inputs"] = [];
+  const totals: Tallies["totals"] = [];
   for (const group of new Set(parts.map((part) => part.group))) {
     for (const passes of testsFor(group)) {
       const truth = truthOf(rule.states, (state) => passes[group.classOf[state]]);
@@ -158,9 +166,13 @@ function synthesize(rule: Rule, law: DiagramLaw | SumLaw, budget: Budget): Circu
       totals.push({ addends, most: group.members.length });
     }
   }
+  return { stateTests, inputs, totals };
+}
 
+/** What the law says in each case of the core, found by asking it about one neighbourhood with those tallies. */
+function outcomesOf(rule: Rule, law: DiagramLaw | SumLaw, parts: readonly Part[], caseCount: number): Outcome[] {
   const neighbors = rule.neighbors.map(() => 0);
-  const outcomes = times(caseCount, (index) => {
+  return times(caseCount, (index) => {
     // The first part is the cell itself, so the neighbours change only once it has been in every state.
     for (const part of index % rule.states === 0 ? parts.slice(1) : []) {
       let next = 0;
@@ -170,6 +182,14 @@ function synthesize(rule: Rule, law: DiagramLaw | SumLaw, budget: Budget): Circu
     }
     return outcomeOf(law, rule.states, neighbors, index % rule.states);
   });
+}
+
+function synthesize(rule: Rule, law: DiagramLaw | SumLaw, budget: Budget): Circuit {
+  const parts = partsOf(rule, law);
+  const caseCount = parts.reduce((product, { cases }) => product * cases.length, 1);
+  if (caseCount > FEW_CASES && caseCount * LOOKUPS_A_CASE > budget.updates) throw new TooManyGates();
+  const { stateTests, inputs, totals } = talliesOf(rule, parts, caseCount);
+  const outcomes = outcomesOf(rule, law, parts, caseCount);
 
   const planes = bitsFor(Math.max(1, rule.states - 1));
   const firstTosses = [...new Set(outcomes)].filter((outcome) => outcome >= FIRST_TOSS);

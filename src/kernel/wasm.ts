@@ -103,7 +103,6 @@ export const v128 = {
   shl32: simd(171),
   shr32: simd(173),
   add32: simd(174),
-  sub32: simd(177),
   mul32: simd(181),
   lane32: (vector: Code, lane: number): Code => [vector, 0xfd, 27, lane],
   from32: (lanes: readonly Code[]): Code => [v128.splat32(lanes[0]), times(3, (i) => [lanes[i + 1], 0xfd, 28, i + 1])],

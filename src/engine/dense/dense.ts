@@ -1,4 +1,8 @@
-/** The engine for finite worlds: two grids that take turns, stepped whole on all threads or, when calm, in part. */
+/**
+ * The engine for finite worlds: two grids that take turns, stepped in runs of a few milliseconds. Noting where cells
+ * change costs time, so a busy world is stepped whole, with a probe now and then: one generation that counts the
+ * blocks that change. While they are few, only those near them are stepped (activity.ts).
+ */
 
 import type { Crew } from "../../core/crew.ts";
 import { type Bounds, piecesOf, type Rect, toRect } from "../../core/geometry.ts";
@@ -11,7 +15,8 @@ import { isRandom } from "../../rule/evaluate.ts";
 import type { Engine, Setup } from "../engine.ts";
 import { countGrid, readCells, writeCells } from "./access.ts";
 import type { Activity } from "./activity.ts";
-import { compileProgram, LONGEST_RUN, type Program } from "./program.ts";
+import { LONGEST_RUN } from "./memory-map.ts";
+import { compileProgram, type Program } from "./program.ts";
 
 const BETWEEN_PROBES = 64;
 /** With fewer busy blocks, meeting the other threads costs more than they save. */
@@ -29,6 +34,7 @@ export class DenseEngine implements Engine {
   #edited = true;
   /** Whole generations left before looking for calm again. */
   #untilProbe = 0;
+  /** The blocks that the last generation changed; Infinity while the world is stepped whole. */
   #busyBlocks = Infinity;
   /** As many generations as take about RUN_MILLISECONDS. */
   #runLength = 1;
@@ -55,29 +61,23 @@ export class DenseEngine implements Engine {
 
   advance(generation: bigint, limit: bigint): bigint {
     const { rule, seed } = this.#setup;
-    const { activity, keys, run } = this.#program;
+    const { activity, callsFunction, keys, run } = this.#program;
     if (this.#edited) this.#afterEdit();
     const skipping = this.#untilProbe === 0;
-    const probing = skipping && this.#busyBlocks === Infinity;
-    // An error in a rule's function must leave the world at a known generation.
-    const calling = rule.phases[0].kind === "function";
-    const generations = calling || probing ? 1 : Math.min(Number(limit), this.#runLength, this.#untilProbe || Infinity);
-    if (calling || isRandom(rule))
+    const generations = this.#nextRun(limit);
+    if (callsFunction || isRandom(rule))
       for (let i = 0; i < generations; i++) keys[i] = generationKey(seed, generation + BigInt(i));
     const sharable = this.#busyBlocks >= BLOCKS_WORTH_SHARING;
     const phase = Number(generation % BigInt(rule.phases.length));
 
     const start = performance.now();
+    // If the rule's function throws, the other grid is left half written, as after an edit.
     this.#edited = true;
     const busy = run({ from: this.#now, phase, generations, skipping, shared: sharable && this.threads > 1 });
     this.#edited = false;
     if (generations % 2) [this.#now, this.#before] = [this.#before, this.#now];
-    const milliseconds = performance.now() - start;
 
-    const fitting = Math.ceil((generations * RUN_MILLISECONDS) / (milliseconds + 0.01));
-    this.#runLength = Math.min(LONGEST_RUN, 4 * this.#runLength, fitting);
-    if (sharable) this.#sharableMilliseconds += milliseconds;
-    if (this.#sharableMilliseconds > CREW_MILLISECONDS) this.#callCrew();
+    this.#judgeSpeed(generations, performance.now() - start, sharable);
     if (activity) this.#judgeCalm(activity, generations, busy);
     return BigInt(generations);
   }
@@ -124,6 +124,20 @@ export class DenseEngine implements Engine {
     const { fillHalo, activity } = this.#program;
     fillHalo(this.#now);
     [this.#untilProbe, this.#busyBlocks] = [activity ? 1 : Infinity, Infinity];
+  }
+
+  #nextRun(limit: bigint): number {
+    const probing = this.#untilProbe === 0 && this.#busyBlocks === Infinity;
+    // An error in a rule's function must leave the world at a known generation.
+    if (probing || this.#program.callsFunction) return 1;
+    return Math.min(Number(limit), this.#runLength, this.#untilProbe || Infinity);
+  }
+
+  #judgeSpeed(generations: number, milliseconds: number, sharable: boolean): void {
+    const fitting = Math.ceil((generations * RUN_MILLISECONDS) / (milliseconds + 0.01));
+    this.#runLength = Math.min(LONGEST_RUN, 4 * this.#runLength, fitting);
+    if (sharable) this.#sharableMilliseconds += milliseconds;
+    if (this.#sharableMilliseconds > CREW_MILLISECONDS) this.#callCrew();
   }
 
   #judgeCalm(activity: Activity, generations: number, busyBlocks: number): void {

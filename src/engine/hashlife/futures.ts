@@ -30,7 +30,10 @@ export const [RESULT, TAG, NODE_WORDS] = [4, 5, 6];
 
 /** Futures begun between calls of `check`. */
 export const CHECK_INTERVAL = 256;
-/** Each level has a frame at the start of memory, with the squares that its computation in progress still needs. */
+/**
+ * Each level has a frame at the start of memory, with the squares that its computation in progress still needs, since
+ * the garbage collector cannot see WebAssembly's variables. No node has level 0, so that frame is the caller's.
+ */
 const FRAME_WORDS = 16;
 export const KEPT_WORDS = FRAME_WORDS * (MAX_TREE_LEVEL + 2);
 const UNTIL_CHECK = 4 * KEPT_WORDS;
@@ -69,15 +72,19 @@ export function compileFutures(leafLevel: number, stepLeaves: WasmFunction, chec
 
   module.define("compute", (locals, node, level, exponent, phase) => {
     const [frame, tag, future] = times(3, () => locals.i32());
+    // The nine overlapping squares, row by row, and the four that their futures are joined into.
     const [nine, four] = [times(9, () => locals.i32()), times(4, () => locals.i32())];
     const corners = [0, 2, 6, 8].map((i) => nine[i]);
     const [nw, ne, sw, se] = times(4, () => locals.v128());
     const quads = [0, 1, 3, 4].map((i) => [i, i + 1, i + 3, i + 4].map((at) => nine[at]));
 
+    // A square can jump at most a quarter of its side. `below` counts levels down from this one.
     const exponentAt = (below: number): Code =>
       select(i32.lt(exponent, i32.sub(level, below + 2)), exponent, i32.sub(level, below + 2));
+    // Never 0, which stands for no future.
     const tagAt = (below: number): Code => i32.add(i32.shl(exponentAt(below), 1), i32.add(phase, 2));
     const keep = (square: Local): Code => i32.store(frame, 4 * [node, ...nine, ...four].indexOf(square), square);
+    // Replaces squares by their futures. The empty square is its own: record 0 is all zeros.
     const advance = (squares: readonly Local[]): Code => [
       squares.map(keep),
       squares.map((square) => [
