@@ -1,8 +1,9 @@
-import { CellwrightError, checkInteger } from "../core/errors.ts";
+import { CellwrightError, checkInteger, type Warn } from "../core/errors.ts";
 import { MAX_NEIGHBORS, MAX_REACH, MAX_STATES } from "../core/limits.ts";
 import { isColor, type Palette } from "../core/palette.ts";
+import { findChangeOfMind } from "./purity.ts";
 import type { Behavior, Dice, Offset, Rule } from "./rule.ts";
-import { describeCase, tabulate } from "./tabulate.ts";
+import { describeCase, randomHint, tabulate } from "./tabulate.ts";
 
 /** True with the given probability, independently for each call, cell and generation. */
 export type Chance = (probability: number) => boolean;
@@ -19,6 +20,7 @@ export interface RuleDefinition {
   readonly name?: string;
   readonly stateNames?: readonly string[];
   readonly colors?: Palette;
+  readonly warn?: Warn;
 }
 
 export function checkNeighbors(neighbors: readonly Offset[]): Offset[] {
@@ -31,14 +33,15 @@ export function checkNeighbors(neighbors: readonly Offset[]): Offset[] {
 
 /** Makes a rule from a plain function. */
 export function defineRule(definition: RuleDefinition): Rule {
-  const { name = "custom", next, symmetry, stateNames, colors } = definition;
+  if (!definition) throw new CellwrightError("defineRule needs { states, neighbors, next }");
+  const { name = "custom", next, symmetry, stateNames, colors, warn } = definition;
   const states = checkInteger("states", definition.states, 1, MAX_STATES);
   const neighbors = checkNeighbors(definition.neighbors);
   if (typeof next !== "function") throw new CellwrightError("next must be a function");
   if (symmetry !== undefined && symmetry !== "permute")
     throw new CellwrightError(`symmetry must be "permute", not ${symmetry}`);
-  if (colors?.some((color) => color !== undefined && !isColor(color)))
-    throw new CellwrightError("colors must be written as #rrggbb");
+  if (colors && !(Array.isArray(colors) && colors.every((color) => color === undefined || isColor(color))))
+    throw new CellwrightError("colors must be a list, each written as #rrggbb");
 
   let currentDice: Dice;
   const chance: Chance = (probability) => {
@@ -47,12 +50,39 @@ export function defineRule(definition: RuleDefinition): Rule {
   };
   const checked: Behavior = (around, state, dice) => {
     currentDice = dice;
-    const result = next(around, state, chance);
+    // A copy, so that the function may sort or keep it.
+    const result = next(around.slice(), state, chance);
     if (Number.isInteger(result) && result >= 0 && result < states) return result;
+    const shown = typeof result === "string" ? JSON.stringify(result) : String(result);
     throw new CellwrightError(
-      `next returned ${result}, but the rule's states are 0 to ${states - 1}\n  ${describeCase(around, state)}`,
+      `next returned ${shown}, but the rule's states are 0 to ${states - 1}\n  ${describeCase(around, state)}`,
     );
   };
-  const law = tabulate({ states, neighbors: neighbors.length, next: checked, permute: symmetry === "permute" });
-  return { name, states, neighbors, stateNames, colors, phases: [law] };
+  const guard = <T>(work: () => T): T => withRandom(() => currentDice.random(), work);
+  const permute = symmetry === "permute";
+  let drawsRandom = false;
+  const onRandom = (): void => {
+    drawsRandom = true;
+  };
+  const law = guard(() => tabulate({ states, neighbors: neighbors.length, next: checked, permute, guard, onRandom }));
+  if (drawsRandom) warn?.(randomHint("Math.random"));
+  const rule = { name, states, neighbors, stateNames, colors, phases: [law] };
+  const change = guard(() => findChangeOfMind(rule, permute, checked));
+  if (!change) return rule;
+  throw new CellwrightError(
+    `next gave different results ${change}\n` +
+      "  Its results are stored, so it must use only its arguments; for randomness, call chance(p), the third",
+  );
+}
+
+/** Stands in for `Math.random` during `work`, or a rule's draws would be frozen into its table and follow no seed. */
+function withRandom<T>(random: () => number, work: () => T): T {
+  const original = Math.random;
+  // Unlike an assignment, this does not throw where the host has frozen Math.
+  Reflect.set(Math, "random", random);
+  try {
+    return work();
+  } finally {
+    Reflect.set(Math, "random", original);
+  }
 }

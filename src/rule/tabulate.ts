@@ -4,7 +4,7 @@
  * too many cases for that stays a function.
  */
 
-import { CellwrightError, type Warn } from "../core/errors.ts";
+import { CellwrightError } from "../core/errors.ts";
 import { randomStream, threshold } from "../core/random.ts";
 import { diagramOfReader, diagramOfTable } from "./diagram.ts";
 import { type Behavior, type Dice, FIRST_TOSS, type FunctionLaw, type Law, type Outcome, type Toss } from "./rule.ts";
@@ -28,7 +28,8 @@ export interface Tabulation {
   /** A quicker way to the whole table, in the order of `diagramOfTable`; it gives up if dice are used. */
   readonly wholeTable?: () => Uint8Array | undefined;
   readonly guard?: FunctionLaw["guard"];
-  readonly warn?: Warn;
+  /** Called if the function is found to draw random numbers, which keeps it from being tabulated. */
+  readonly onRandom?: () => void;
 }
 
 /** Thrown past the exploring loops when the function cannot be tabulated after all. */
@@ -88,7 +89,7 @@ class Explorer implements Dice {
 }
 
 export function tabulate(source: Tabulation): Law {
-  const { next, guard, warn } = source;
+  const { next, guard, onRandom } = source;
   const explorer = new Explorer(next);
   try {
     const law = source.permute ? tabulateCounts(source, explorer) : tabulateAll(source, explorer);
@@ -98,11 +99,12 @@ export function tabulate(source: Tabulation): Law {
   } catch (error) {
     if (!(error instanceof Untabulable)) throw error;
   }
-  if (explorer.usedRandom)
-    warn?.(
-      "the rule calls math.random, so it runs cell by cell; with chance(p) it would be compiled and run far faster",
-    );
+  if (explorer.usedRandom) onRandom?.();
   return { kind: "function", next, random: explorer.usedDice, guard };
+}
+
+export function randomHint(generator: string): string {
+  return `the rule calls ${generator}, so it runs cell by cell; with chance(p) it would be compiled and run far faster`;
 }
 
 /** Seeded neighbourhoods, each with its own mix of states, so that low and high counts both come up. */

@@ -2,18 +2,15 @@
 
 import { describeAt, inFile } from "../core/errors.ts";
 import { MAX_NEIGHBORS, MAX_REACH } from "../core/limits.ts";
-import { randomStream } from "../core/random.ts";
-import { CellDice, nextState } from "../rule/evaluate.ts";
+import { findChangeOfMind } from "../rule/purity.ts";
 import type { Behavior, Dice, Offset, Rule } from "../rule/rule.ts";
-import { describeCase, MAX_CALLS, tabulate } from "../rule/tabulate.ts";
+import { describeCase, MAX_CALLS, randomHint, tabulate } from "../rule/tabulate.ts";
 import { findSetting } from "./hints.ts";
 import { BATCH_MILLISECONDS, CALL_MILLISECONDS, CELL_MILLISECONDS } from "./limits.ts";
 import type { Program } from "./program.ts";
 import { GLOBALS, type Reference } from "./sandbox.ts";
 import { isState, namingCase, returnedState } from "./state-function.ts";
 import { asInteger, asOneOf, asTable, FUNCTION, refuse, show, type Value } from "./values.ts";
-
-const PURITY_CHECKS = 32;
 
 /** Lua's y points up, and ours down. */
 export function asOffsets(name: string, value: Value): Offset[] {
@@ -50,7 +47,7 @@ export function compileRule(program: Program, outline: Omit<Rule, "phases">, rel
         next: transition.next,
         wholeTable: states > 1 ? () => transition.wholeTable(neighbors) : undefined,
         guard: (work) => transition.within(BATCH_MILLISECONDS, work),
-        warn: (message) => program.warn?.(describeAt(message, { file })),
+        onRandom: () => program.warn?.(describeAt(randomHint("math.random"), { file })),
       }),
     );
   });
@@ -63,20 +60,6 @@ export function compileRule(program: Program, outline: Omit<Rule, "phases">, rel
     program.warn?.(describeAt(reason, { file, line: findSetting(text, "get_next_state")?.line }));
   }
   return rule;
-}
-
-/** Asks the function again about some cases, and describes one where it no longer agrees with the rule. */
-function findChangeOfMind(rule: Rule, permute: boolean, next: Behavior): string | undefined {
-  const [random, dice] = [randomStream(2), new CellDice()];
-  const anyState = (): number => Math.floor(random() * rule.states);
-  for (let i = 0; i < Math.min(PURITY_CHECKS, 2 ** 16 / rule.neighbors.length); i++) {
-    const [neighbors, state] = [rule.neighbors.map(anyState), anyState()];
-    // The order in which such a rule was tabulated decides the order of its coins.
-    if (permute) neighbors.sort((a, b) => a - b);
-    const stored = nextState(rule, rule.phases[0], neighbors, state, dice.moveTo(0, i, 0));
-    if (next(neighbors, state, dice.moveTo(0, i, 0)) !== stored) return describeCase(neighbors, state);
-  }
-  return undefined;
 }
 
 /** Notices that dice are used. Its answers are possible ones, and vary so that a loop around them ends. */
