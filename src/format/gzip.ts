@@ -7,6 +7,8 @@ import { joinBytes } from "./text.ts";
 /** Deflate expands at most a thousandfold, so the limit is overshot by no more than 16 MB. */
 const STEP = 2 ** 14;
 const TRAILER = 8;
+/** What tapes, old transfers and web servers add after the data: zeros, Ctrl-Z and white space. */
+const PADDING = new Set([0, 0x1a, 0x0a, 0x0d, 0x20]);
 
 export function isGzip(bytes: Uint8Array): boolean {
   return bytes[0] === 0x1f && bytes[1] === 0x8b;
@@ -25,10 +27,10 @@ export function gunzip(
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const parts: Uint8Array[] = [];
   let [total, members, memberStart, partsChecked] = [0, 0, 0, 0];
-  const endMember = (end: number): void => {
-    const crc = parts.slice(partsChecked).reduce(crc32, 0);
-    if (view.getInt32(end - TRAILER, true) !== crc || view.getUint32(end - 4, true) !== total - memberStart)
-      throw new CellwrightError(damage);
+  const isMemberEnd = (end: number): boolean =>
+    view.getUint32(end - 4, true) === total - memberStart &&
+    view.getInt32(end - TRAILER, true) === parts.slice(partsChecked).reduce(crc32, 0);
+  const countMember = (): void => {
     if (++members > MAX_GZIP_MEMBERS)
       throw new CellwrightError(`the gzip data has too many members; the limit is ${MAX_GZIP_MEMBERS}`);
     [memberStart, partsChecked] = [total, parts.length];
@@ -39,10 +41,22 @@ export function gunzip(
       throw new CellwrightError(`the data is too large to unpack; the limit is ${Math.floor(limit / 1e6)} MB`);
     parts.push(part);
   });
-  stream.onmember = endMember;
+  stream.onmember = (end) => {
+    if (!isMemberEnd(end)) throw new CellwrightError(damage);
+    countMember();
+  };
   try {
-    for (let at = 0; at < bytes.length; at += STEP) stream.push(bytes.subarray(at, at + STEP));
-    endMember(bytes.length);
+    let end = bytes.length;
+    while (PADDING.has(bytes[end - 1])) end--;
+    for (let at = 0; at < end; at += STEP) stream.push(bytes.subarray(at, Math.min(end, at + STEP)));
+    // The last bytes of a member can look like padding, so they are taken back one by one.
+    const latest = Math.min(bytes.length, end + 2 * TRAILER);
+    // Zeros pass for the trailer of an empty member, so that must end the file.
+    for (; !isMemberEnd(end) || (total === memberStart && end < bytes.length); end++) {
+      if (end === latest) throw new CellwrightError(damage);
+      stream.push(bytes.subarray(end, end + 1));
+    }
+    countMember();
   } catch (error) {
     throw error instanceof CellwrightError ? error : new CellwrightError(damage);
   }

@@ -173,6 +173,12 @@ test("any .atonw file is written back byte for byte", () => {
   return check(worlds, async (bytes) => bytes.equals(await writeScene(readScene(bytes), "atonw")));
 });
 
+test("padding does not hide that a gzip file was cut short", () => {
+  const packed = gzipSync("bo$2bo$3o!");
+  for (let length = 3; length <= packed.length - 4; length++)
+    expect(() => readScene(Buffer.concat([packed.subarray(0, length)], 512))).toThrow(/damaged or cut short/);
+});
+
 test("a gzip file is not taken for an .atonw world without cells", () => {
   const packed = (length) => gzipSync("o!".padEnd(length), { level: 0 });
   const bytes = packed(8 + 768 - packed(2).length + 2);
