@@ -10,8 +10,9 @@ import { readFile, readStandardInput, statOf } from "../node/files.ts";
 import { lookupIn, readRuleFile, ruleFilesIn } from "../node/rule-folders.ts";
 import { gridSuffix } from "../rule/grid-suffix.ts";
 import { findRule } from "../rule/parse.ts";
+import { RULE_FILE_ENDING } from "../rule/rule-file.ts";
 import { findEntry, nearestEntries } from "../scene/library.ts";
-import { locateRule, unknownRule } from "../scene/resolve.ts";
+import { isRuleFileName, locateRule, unknownRule } from "../scene/resolve.ts";
 import type { RuleFlags, StartFlags } from "./options.ts";
 import { warn } from "./terminal.ts";
 
@@ -87,7 +88,7 @@ async function readNamed(name: string): Promise<Scene> {
 }
 
 function ruleFromFile(name: string): RuleSource | undefined {
-  const isPath = /\.(lua|rule)$/i.test(name) ? /[/\\]/.test(name) || isFile(name) : name.includes(".") && isFile(name);
+  const isPath = isFile(name) ? /[./\\]/.test(name) : isRuleFileName(name) && /[/\\]/.test(name);
   return isPath ? readRuleFile(name) : undefined;
 }
 
@@ -95,7 +96,7 @@ function withText(name: string, folders: readonly string[], onUnknownRule?: (mes
   const { source, topology } = locateRule({ name }, lookupIn(folders));
   if (source.text !== undefined) return { ...source, name: source.name + (topology ? gridSuffix(topology) : "") };
   if (!findRule(source.name)) {
-    const found = folders.flatMap(ruleFilesIn).map((file) => file.replace(/\.rule$/i, ""));
+    const found = folders.flatMap(ruleFilesIn).map((file) => file.replace(RULE_FILE_ENDING, ""));
     const message = unknownRule(source.name, folders, found);
     if (!onUnknownRule) throw new CellwrightError(message);
     onUnknownRule(message);

@@ -4,7 +4,8 @@ import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { RuleSource } from "../core/scene.ts";
 import { decodeText } from "../format/text.ts";
-import type { Lookup } from "../scene/resolve.ts";
+import { RULE_FILE_ENDINGS } from "../rule/rule-file.ts";
+import { isRuleFileName, type Lookup } from "../scene/resolve.ts";
 import { readFile, statOf } from "./files.ts";
 
 export function readRuleFile(path: string): RuleSource {
@@ -14,25 +15,29 @@ export function readRuleFile(path: string): RuleSource {
 /** The names of a folder's rule files and scripts; none if it cannot be read. */
 export function ruleFilesIn(folder: string): string[] {
   try {
-    return readdirSync(folder).filter((file) => /\.(rule|lua)$/i.test(file));
+    return readdirSync(folder).filter(isRuleFileName);
   } catch {
     return [];
   }
 }
 
 /**
- * `Foo` finds `Foo.rule`, and `fire.lua` finds itself. Names come from strangers' files, so they are only compared
- * with what the folders list, and never made into paths.
+ * `Foo` finds `Foo.rule`, `Foo.table` or `Foo.tree`, and `fire.lua` finds itself. Names come from strangers' files, so
+ * they are only compared with what the folders list, and never made into paths.
  */
 export function lookupIn(folders: readonly string[]): Lookup {
   return (name) => {
     // No file has a slash in its name, which spares most rule strings the search.
     if (name.includes("/")) return undefined;
-    const wanted = /\.(rule|lua)$/i.test(name) ? name : `${name}.rule`;
+    const candidates = isRuleFileName(name) ? [name] : RULE_FILE_ENDINGS.map((ending) => `${name}.${ending}`);
     for (const folder of folders) {
       const files = ruleFilesIn(folder);
-      const file = files.includes(wanted) ? wanted : files.find((file) => file.toLowerCase() === wanted.toLowerCase());
-      if (file && statOf(join(folder, file))?.isFile()) return readRuleFile(join(folder, file));
+      for (const wanted of candidates) {
+        const file = files.includes(wanted)
+          ? wanted
+          : files.find((file) => file.toLowerCase() === wanted.toLowerCase());
+        if (file && statOf(join(folder, file))?.isFile()) return readRuleFile(join(folder, file));
+      }
     }
     return undefined;
   };

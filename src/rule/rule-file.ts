@@ -8,10 +8,19 @@ import { type Automaton, eachLine, type Section, sectionsOf } from "./rule-secti
 import { readTable } from "./rule-table.ts";
 import { readTree } from "./rule-tree.ts";
 
+/** Golly's older `.table` and `.tree` files are read as rule files too. In the order that they are looked for. */
+export const RULE_FILE_ENDINGS = ["rule", "table", "tree"];
+export const RULE_FILE_ENDING = new RegExp(`\\.(${RULE_FILE_ENDINGS.join("|")})$`, "i");
+
 /** Whether the first line that is not blank or a comment opens a section. */
 export function isRuleFile(text: string): boolean {
   const start = text.search(/^[^\S\r\n\u2028\u2029]*[^\s#]/m);
-  return start >= 0 && /^\s*(@(RULE|TABLE|TREE)\b|n_states\s*:|num_states=\d+\s+num_)/i.test(text.slice(start));
+  return (
+    start >= 0 &&
+    /^\s*(@(RULE|TABLE|TREE)\b|((neighborhood|symmetries)\s*:\s*\w+\s+){0,2}n_states\s*:|num_states=\d+\s+num_)/i.test(
+      text.slice(start),
+    )
+  );
 }
 
 /** Makes a rule from the text of a `.rule` file. Errors name `file` and the line. */
@@ -33,12 +42,7 @@ export function parseRuleFile(text: string, file?: string): Rule {
 }
 
 function nameOfFile(file = ""): string {
-  return (
-    file
-      .split(/[/\\]/)
-      .at(-1)
-      ?.replace(/\.(rule|table|tree)$/i, "") || "unnamed"
-  );
+  return file.split(/[/\\]/).at(-1)?.replace(RULE_FILE_ENDING, "") || "unnamed";
 }
 
 function readAutomaton(sections: ReadonlyMap<string, Section>, name: string): Automaton {

@@ -29,7 +29,7 @@ export function sectionsOf(text: string): Map<string, Section> {
   all.forEach((written, i) => {
     const line = /[^ -~]/.test(written) ? plainCharacters(written) : written;
     // Golly's older .table and .tree files are one section without its heading.
-    const implied = sections.size === 0 && /^\s*(?:n_states|(num_states))\s*[:=]/i.exec(line);
+    const implied = sections.size === 0 && /^\s*(?:n_states|neighborhood|symmetries|(num_states))\s*[:=]/i.exec(line);
     if (implied) {
       lines = [];
       sections.set(implied[1] ? "TREE" : "TABLE", { line: i, title: "", lines });

@@ -7,7 +7,7 @@ import { splitGridSuffix } from "../rule/grid-suffix.ts";
 import { nearestNames } from "../rule/nearest.ts";
 import { findRule, RULE_NAMES } from "../rule/parse.ts";
 import type { Rule } from "../rule/rule.ts";
-import { isRuleFile, parseRuleFile } from "../rule/rule-file.ts";
+import { isRuleFile, parseRuleFile, RULE_FILE_ENDING } from "../rule/rule-file.ts";
 import { quote } from "../rule/spelling.ts";
 import { loadScript } from "../script/script.ts";
 import type { Script } from "../script/types.ts";
@@ -48,11 +48,15 @@ export function locateRule({ name, text }: RuleSource, lookup?: Lookup): Pick<Re
   };
 }
 
+/** Whether it is the name of a Lua script or of a file of Golly's that holds a rule. */
+export function isRuleFileName(name: string): boolean {
+  return /\.lua$/i.test(name) || RULE_FILE_ENDING.test(name);
+}
+
 /** `folders` were searched too, and hold the rules named in `found`. */
 export function unknownRule(name: string, folders: readonly string[] = [], found: readonly string[] = []): string {
   if (findEntry(name)) return `${quote(name)} is a pattern in the library, not a rule`;
-  if (/\.(lua|rule)$/i.test(name) && folders.length > 0)
-    return `there is no file ${quote(name)} in ${folders.join(" or ")}`;
+  if (isRuleFileName(name) && folders.length > 0) return `there is no file ${quote(name)} in ${folders.join(" or ")}`;
   const scripts = LIBRARY.filter(({ kind }) => kind !== "pattern").map((entry) => entry.name);
   const nearest = nearestNames(name, [...found, ...RULE_NAMES, ...scripts]);
   const files = folders.length > 0 ? `for its file in ${folders.join(" and ")}, then ` : "";
@@ -65,7 +69,7 @@ export async function resolveRule(wanted: RuleSource, options: ResolveOptions = 
     throw new CellwrightError('expected a rule such as { name: "B3/S23" }, or { name, text } for a script');
   const { source, topology } = locateRule(wanted, lookup);
   const { name, text } = source;
-  if (text !== undefined && !isRuleFile(text) && !/\.rule$/i.test(name)) {
+  if (text !== undefined && !isRuleFile(text) && !RULE_FILE_ENDING.test(name)) {
     const script = await loadScript(text, { file: name, params, seed, warn });
     return { source, topology, script, rule: script.type === "CA" ? script.rule : undefined };
   }

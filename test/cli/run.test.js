@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { decode } from "fast-png";
 import { describe, expect } from "vitest";
@@ -70,6 +70,18 @@ describe("run", () => {
     expect((await desk.json("run patterns/p.rle --gens 1 --rule-path rules")).population).toBe("5");
     await desk.output("convert aton/seeds patterns/Mine.rule");
     expect((await desk.json("run patterns/p.rle --gens 1 --rule-path rules")).population).toBe("4");
+  });
+
+  test.for([
+    ["Fade.table", "neighborhood:oneDimensional\nn_states:2\nsymmetries:none\n1,1,1,0\n", "2"],
+    ["Fade.tree", "num_states=2\nnum_neighbors=4\nnum_nodes=5\n1 0 0\n2 0 0\n3 1 1\n4 2 2\n5 3 3\n", "0"],
+  ])("finds %s by its name, and saves it with the cells", async ([file, text, population], { desk }) => {
+    desk.write(file, text);
+    desk.write("p.rle", "x = 3, y = 1, rule = Fade\n3o!");
+    await desk.output("run p.rle --gens 0 --out p.cellwright --out q.rle");
+    rmSync(desk.path(file));
+    for (const saved of ["p.cellwright", "q.rle"])
+      expect(await desk.json(`run ${saved} --gens 1`)).toMatchObject({ rule: "Fade", population });
   });
 
   test("records each state's count as CSV, with names that stay text", async ({ desk }) => {
