@@ -3,7 +3,7 @@ import { describeIdentity } from "../analysis/describe.ts";
 import { IDENTIFY_GENERATIONS, IDENTIFY_SECONDS, identify, MAX_IDENTIFY_GENERATIONS } from "../analysis/identify.ts";
 import { CellwrightError, inFile } from "../core/errors.ts";
 import { openScene } from "../scene/open.ts";
-import { readInput } from "./input.ts";
+import { describeInput, readInput } from "./input.ts";
 import {
   addRuleOptions,
   addWorldOptions,
@@ -35,6 +35,7 @@ export function define(command: Command): void {
   examples(command, [
     "cellwright identify glider",
     "cellwright identify xp15_4r4z4r4 --json",
+    "cellwright identify 'bo$2bo$3o!'",
     "cellwright identify ship.rle --rule B36/S23",
   ]);
 }
@@ -44,7 +45,7 @@ async function run(file: string, flags: Flags): Promise<void> {
   const { world, rule, source } = await openScene(await readInput(file, flags), { size, edges, threads: 1, warn });
   if (!rule) throw new CellwrightError("identifying needs a rule, and this is a GRID script", { file: source.name });
   const options = { topology: world.topology, generation: world.generation, generations, seconds };
-  const identity = inFile(file === "-" ? "standard input" : file, () => identify(rule, world.snapshot(), options));
+  const identity = inFile(describeInput(file), () => identify(rule, world.snapshot(), options));
   if (flags.json) return printJson(identity);
   print(describeIdentity(identity, rule));
   if ("apgcode" in identity) print(`apgcode: ${identity.apgcode}`);

@@ -17,8 +17,9 @@ import type { RuleFlags, StartFlags } from "./options.ts";
 import { warn } from "./terminal.ts";
 
 /**
- * Reads a path, a library name, a rule string, an apgcode or `-`, and applies the flags. A rule that lies in a file comes back
- * with its text, so the scene can be opened anywhere. With `onUnknownRule`, a rule that is not found is no error.
+ * Reads a path, a library name, a rule string, an apgcode, pasted text or `-`, and applies the flags. A rule that lies
+ * in a file comes back with its text, so the scene can be opened anywhere. With `onUnknownRule`, a rule that is not
+ * found is no error.
  */
 export async function readInput(
   file: string | undefined,
@@ -38,7 +39,7 @@ export async function readInput(
     scene.rule = rule;
   } else if (own.rule && own.rule.text === undefined) {
     const { name } = own.rule;
-    scene.rule = inFile(file === "-" ? "standard input" : file, () => withText(name, folders, onUnknownRule));
+    scene.rule = inFile(file && describeInput(file), () => withText(name, folders, onUnknownRule));
   }
   // A replay only holds for the seed that it was played with.
   if ((scene.seed ?? 0) !== (own.seed ?? 0)) scene.replay = undefined;
@@ -49,8 +50,19 @@ export async function readInput(
 export async function readStart(file: string | undefined, flags: StartFlags, command: Command): Promise<Scene> {
   const scene = await readInput(file, flags);
   if (flags.soup !== undefined && scene.pattern?.population)
-    command.error(`error: --soup would replace the cells of ${file}; give one or the other`);
+    command.error(`error: --soup would replace the cells of ${file && describeInput(file)}; give one or the other`);
   return scene;
+}
+
+/** What messages call the input. */
+export function describeInput(name: string): string {
+  if (name === "-") return "standard input";
+  return isPasted(name) ? "the pasted text" : name;
+}
+
+/** Whether it is a pattern's text, a link to a world or an object's address at Catagolue, rather than a name. */
+function isPasted(name: string): boolean {
+  return /\n|!\s*$|(^|#)v\d+\.H4sI|^https?:.*\/x[spq]\d+_/.test(name) && !statOf(name);
 }
 
 function isFile(path: string): boolean {
@@ -73,11 +85,14 @@ function isRuleName(name: string): boolean {
 /** Whether it looks like a name rather than a path, and yet stands for nothing. */
 export function isUnknownName(name: string): boolean {
   if (!/^(aton\/)?[^./\\]+$/.test(name)) return false;
-  return name !== "-" && !statOf(name) && !findEntry(name) && !isApgcode(name) && !isRuleName(name);
+  return name === describeInput(name) && !statOf(name) && !findEntry(name) && !isApgcode(name) && !isRuleName(name);
 }
 
 async function readNamed(name: string): Promise<Scene> {
-  if (name === "-") return readScene(await readStandardInput(), { file: "standard input", warn });
+  if (name === "-") return readScene(await readStandardInput(), { file: describeInput(name), warn });
+  if (isPasted(name)) return readScene(name, { file: describeInput(name), warn });
+  if (/^https?:\/\//i.test(name))
+    throw new CellwrightError("Cellwright downloads nothing; save the file first, or pipe it to `-`", { file: name });
   if (isUnknownName(name)) {
     const nearest = nearestEntries(name).join(", ");
     throw new CellwrightError(`no such file, and not in the library; the nearest names are ${nearest}`, { file: name });

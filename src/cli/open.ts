@@ -11,7 +11,7 @@ import { filesUnder, serve } from "../node/server.ts";
 import { nearestNames } from "../rule/nearest.ts";
 import { LIBRARY } from "../scene/library.ts";
 import { LIFE, resolveRule } from "../scene/resolve.ts";
-import { isUnknownName, readInput } from "./input.ts";
+import { describeInput, isUnknownName, readInput } from "./input.ts";
 import { addRuleOptions, examples, INPUT_HELP, integer, type RuleFlags } from "./options.ts";
 import { note, print, warn } from "./terminal.ts";
 
@@ -68,7 +68,8 @@ async function sceneBytes(file: string | undefined, flags: OpenFlags): Promise<U
     const { rule } = await resolveRule(scene.rule ?? LIFE, { params: scene.params, warn });
     if (rule) checkStates(scene, rule);
   }
-  const title = scene.title ?? (scene.pattern && file !== undefined && file !== "-" ? parse(file).name : undefined);
+  const isNamed = scene.pattern && file !== undefined && file === describeInput(file);
+  const title = scene.title ?? (isNamed ? parse(file).name : undefined);
   return writeScene({ ...scene, title }, "cellwright", { warn });
 }
 

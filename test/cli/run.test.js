@@ -2,6 +2,7 @@ import { mkdirSync, rmSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { decode } from "fast-png";
 import { describe, expect } from "vitest";
+import { encodeLink, readScene } from "../../src/index.ts";
 import { CLI, test } from "./commands.js";
 
 const GLIDER = "x = 3, y = 3\nbo$2bo$3o!\n";
@@ -144,6 +145,12 @@ describe("convert", () => {
   });
 });
 
+test("a pattern can be pasted in place of a file's name", async ({ desk }) => {
+  const link = `http://127.0.0.1:2355/#${encodeLink(readScene(GLIDER))}`;
+  for (const pasted of ["bo$2bo$3o!", GLIDER, ".O.\n..O\nOOO", link, "https://example.org/object/xq4_153/b3s23"])
+    expect(await desk.output(["identify", pasted])).toContain("xq4_153");
+});
+
 test("list names everything in the library", async ({ desk }) => {
   const [{ library }, text] = [await desk.json("list"), await desk.output("list")];
   expect(library).toContainEqual(expect.objectContaining({ name: "totris", kind: "game", title: "Totris" }));
@@ -164,6 +171,7 @@ test.concurrent.for([
   ["run --out a.xyz", 2, /\.rle, \.mc/],
   ["run glider --soup 0.5", 2, /one or the other/],
   ["play totris", 2, /needs a terminal/],
+  ["run https://example.org/a.rle", 1, /downloads nothing/],
   ["run glidr", 1, /nearest names are glider/],
   ["run missing.rle", 1, /missing\.rle: cannot read: no such file/],
   ["run --rule missing.lua", 1, /there is no file "missing\.lua" in /],
