@@ -33,7 +33,7 @@ export function define(command: Command): void {
     )
     .option("--no-browser", "only print the address")
     .action(open);
-  addRuleOptions(command);
+  addRuleOptions(command).parent?.hook("preSubcommand", explainMissingCommand);
   examples(command, [
     "cellwright",
     "cellwright open pattern.rle",
@@ -42,13 +42,19 @@ export function define(command: Command): void {
   ]);
 }
 
-async function open(file: string | undefined, flags: OpenFlags, command: Command): Promise<void> {
-  if (file !== undefined && command.parent && process.argv[2] === file && isUnknownName(file)) {
-    const known = [...command.parent.commands.map((other) => other.name()), ...LIBRARY.map(({ name }) => name)];
-    command.error(
-      `error: no command, file or library entry is called ${file}; the nearest are ${nearestNames(file, known).join(", ")}`,
-    );
+/** This command stands in when none is named, so it also gets every mistyped or forgotten one. */
+function explainMissingCommand(program: Command, command: Command): void {
+  const [first] = program.args;
+  if (first === undefined || first === command.name()) return;
+  if (!first.startsWith("-") && isUnknownName(first)) {
+    const known = [...program.commands.map((other) => other.name()), ...LIBRARY.map(({ name }) => name)];
+    const nearest = nearestNames(first, known).join(", ");
+    program.error(`error: no command, file or library entry is called ${first}; the nearest are ${nearest}`);
   }
+  command.showHelpAfterError("A command such as `run` must come first; without one, the workbench opens. See --help.");
+}
+
+async function open(file: string | undefined, flags: OpenFlags): Promise<void> {
   const opened = file === undefined && flags.rule === undefined ? undefined : await sceneBytes(file, flags);
   const app = join(dirname(fileURLToPath(import.meta.url)), "app");
   if (!statOf(join(app, "index.html"))) throw new CellwrightError("the app is not built; run `npm run build`");

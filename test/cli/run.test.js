@@ -166,6 +166,8 @@ test.concurrent.for(["open", "run", "convert", "play", "list", "identify", "cens
 
 test.concurrent.for([
   ["rnu", 2, /nearest are run/],
+  ["rnu glider --gens 5", 2, /nearest are run/],
+  ["glider --gens 5", 2, /`run` must come first/],
   ["run --gens 1.5", 2, /--gens.*whole number/],
   ["run --size 0x5", 2, /--size/],
   ["run --out a.xyz", 2, /\.rle, \.mc/],
