@@ -60,6 +60,16 @@ describeWith("tmux", "in a real terminal", (program) => {
     await endsWith(0);
   });
 
+  test("keys work when the pattern came through standard input", async ({ desk }) => {
+    desk.write("a.rle", "bo$2bo$3o!");
+    const { shows, press, endsWith } = terminal(desk, "play - < a.rle");
+    await shows(/generation [1-9]/);
+    press("p");
+    await shows(/paused/);
+    press("q");
+    await endsWith(0);
+  });
+
   test("a request to end restores the terminal", async ({ desk }) => {
     const { shows, endsWith } = terminal(desk, "play B36/S23");
     await shows(/B36\/S23 +generation [1-9]/);

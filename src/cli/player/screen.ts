@@ -1,5 +1,7 @@
 /** Takes over the terminal, and gives it back as it was however the process ends. */
 
+import { openSync } from "node:fs";
+import { ReadStream } from "node:tty";
 import type { Size } from "../../core/geometry.ts";
 import type { Canvas, ColorMode } from "./canvas.ts";
 
@@ -34,7 +36,18 @@ function colorMode(): ColorMode {
   return process.stdout.getColorDepth() === 24 ? "true" : "256";
 }
 
+/** Standard input may be a pipe that brought the pattern. The terminal's keys can then still be had by its name. */
+function openKeyboard(): ReadStream | undefined {
+  if (process.stdin.isTTY) return process.stdin;
+  try {
+    return new ReadStream(openSync(process.platform === "win32" ? "\\\\.\\CONIN$" : "/dev/tty", "r+"));
+  } catch {
+    return undefined;
+  }
+}
+
 export class Screen {
+  readonly #keyboard = openKeyboard();
   readonly #listener: Listener;
   readonly #mode = colorMode();
   #shown: string[] = [];
@@ -47,7 +60,7 @@ export class Screen {
     process.stdout.on("resize", () => {
       this.#shown = [];
     });
-    if (process.stdin.isTTY) process.stdin.setEncoding("utf8").on("data", (text: string) => this.#read(text));
+    this.#keyboard?.setEncoding("utf8").on("data", (text: string) => this.#read(text));
     this.#open();
   }
 
@@ -62,14 +75,20 @@ export class Screen {
   }
 
   close(): void {
+    this.#leave();
+    // Pausing lets the process end only for standard input.
+    this.#keyboard?.unref();
+  }
+
+  #leave(): void {
     if (!this.#isOpen) return;
     this.#isOpen = false;
     process.stdout.write(LEAVE);
-    if (process.stdin.isTTY) process.stdin.setRawMode(false).pause();
+    this.#keyboard?.setRawMode(false).pause();
   }
 
   #open(): void {
-    if (process.stdin.isTTY) process.stdin.setRawMode(true).resume();
+    this.#keyboard?.setRawMode(true).resume();
     process.stdout.write(ENTER);
     [this.#isOpen, this.#watchesMouse, this.#shown] = [true, false, []];
   }
@@ -85,7 +104,7 @@ export class Screen {
   /** In raw mode, Ctrl-Z is ours to carry out. The signal goes to the whole job, and returns when that is resumed. */
   #suspend(): void {
     if (process.platform === "win32") return;
-    this.close();
+    this.#leave();
     process.kill(0, "SIGTSTP");
     this.#open();
   }
