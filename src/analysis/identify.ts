@@ -8,6 +8,7 @@ import { CellwrightError, checkInteger } from "../core/errors.ts";
 import type { Pattern } from "../core/pattern.ts";
 import { INFINITE, isBounded, type Topology } from "../core/topology.ts";
 import { World } from "../engine/world.ts";
+import { checkPattern } from "../format/check-scene.ts";
 import { fillsEmptySpace } from "../rule/evaluate.ts";
 import { reachOf } from "../rule/neighborhood.ts";
 import type { Offset, Rule } from "../rule/rule.ts";
@@ -71,7 +72,7 @@ export function identify(rule: Rule, pattern: Pattern, options: IdentifyOptions 
   const limit = checkInteger("generations", options.generations ?? IDENTIFY_GENERATIONS, 1, MAX_IDENTIFY_GENERATIONS);
   if (!(seconds > 0)) throw new CellwrightError(`seconds must be more than 0, not ${seconds}`);
   checkDeterministic(rule, "identifying a pattern");
-  const start = nearOrigin(pattern, topology);
+  const start = nearOrigin(checkPattern(pattern), topology);
   const span = Number((start.bounds?.width ?? 0n) + (start.bounds?.height ?? 0n));
   const mayGrowForever = options.generations === undefined && !isBounded(topology);
   const patience = mayGrowForever ? GROWTH_PATIENCE.generations + GROWTH_PATIENCE.perCell * span : Infinity;

@@ -7,6 +7,7 @@ import { hash } from "../core/random.ts";
 import type { Params, RuleSource, Scene } from "../core/scene.ts";
 import type { Edges } from "../core/topology.ts";
 import { readCellwright, writeCellwright } from "../format/cellwright.ts";
+import { checkScene } from "../format/check-scene.ts";
 import { csvRow } from "../format/csv.ts";
 import { fillsEmptySpace } from "../rule/evaluate.ts";
 import type { Rule } from "../rule/rule.ts";
@@ -82,7 +83,7 @@ export async function sweep(options: SweepOptions): Promise<SweepRow[]> {
   const { rule = scene.rule ?? LIFE, seed = scene.seed ?? 0 } = options;
   const design = { size, edges, axes: Object.entries(options.params ?? {}), densities, repeats, generations, seed };
   const given = typeof rule === "string" ? { name: rule } : rule;
-  const { pattern, topology, generation, params } = scene;
+  const { pattern, topology, generation, params } = checkScene(scene);
   const start = { pattern, topology, generation, params };
   const plan =
     typeof given === "function" || "phases" in given

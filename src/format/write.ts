@@ -3,6 +3,7 @@ import type { Scene } from "../core/scene.ts";
 import { writeAtonw } from "./atonw.ts";
 import { writeCells } from "./cells.ts";
 import { writeCellwright } from "./cellwright.ts";
+import { checkScene } from "./check-scene.ts";
 import { gzip } from "./gzip.ts";
 import { writeMacrocell } from "./macrocell.ts";
 import { writeNpy } from "./npy.ts";
@@ -45,6 +46,6 @@ export async function writeScene(scene: Scene, format: WriteFormat, options: Wri
   const plain = String(format).replace(/\.gz$/, "") as PlainFormat;
   if (!WRITE_FORMATS.includes(plain))
     throw new CellwrightError(`the format must be one of ${WRITE_FORMATS.join(", ")}, not ${format}`);
-  const bytes = await WRITERS[plain](scene, options);
+  const bytes = await WRITERS[plain](checkScene(scene), options);
   return plain === format ? bytes : gzip(bytes);
 }

@@ -19,7 +19,8 @@ export const MAX_EXPORT_CALLS = 2 ** 24;
 const LEAST_BATCH = 1000;
 
 /** The text of a `.rule` file that Golly runs with the same result. Golly finds it only if it is saved as NAME.rule. */
-export function exportRuleFile(rule: Rule, name: string = rule.name): string {
+export function exportRuleFile(rule: Rule, name: string = rule?.name): string {
+  if (!rule?.phases) throw new CellwrightError("expected a rule, as made by defineRule, parseRule or a script");
   const states = Math.max(2, rule.states);
   const colors = fullPalette(rule.colors).slice(0, states);
   const names = rule.stateNames?.flatMap((text, state) =>

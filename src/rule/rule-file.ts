@@ -26,6 +26,7 @@ export function isRuleFile(text: string): boolean {
 /** Makes a rule from the text of a `.rule` file. Errors name `file` and the line. */
 export function parseRuleFile(text: string, file?: string): Rule {
   return inFile(file, () => {
+    if (typeof text !== "string") throw new CellwrightError("a rule file must be given as text");
     const sections = sectionsOf(text);
     const name = /\S+/.exec(sections.get("RULE")?.title ?? "")?.[0] ?? nameOfFile(file);
     const rule: Automaton & Partial<Rule> = readAutomaton(sections, name);

@@ -67,6 +67,7 @@ export function nearestEntries(name: string): string[] {
 
 /** The scene of a library entry, such as `glider`, `aton/wires` or `totris`. */
 export function libraryScene(name: string): Scene {
+  if (typeof name !== "string") throw new CellwrightError("a library name must be given as text");
   const entry = findEntry(name);
   if (entry) return entry.scene;
   throw new CellwrightError(`the library has no ${quote(name)}; the nearest are ${nearestEntries(name).join(", ")}`);

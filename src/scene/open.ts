@@ -6,6 +6,7 @@ import { Pattern } from "../core/pattern.ts";
 import { soup as soupCells } from "../core/random.ts";
 import type { Params, RuleSource, Scene } from "../core/scene.ts";
 import { World, type WorldOptions } from "../engine/world.ts";
+import { checkScene } from "../format/check-scene.ts";
 import { checkStates } from "../format/read.ts";
 import type { Rule } from "../rule/rule.ts";
 import { GridWorld } from "../script/grid-world.ts";
@@ -23,9 +24,7 @@ export interface OpenOptions extends StageOptions, Pick<WorldOptions, "engine" |
 
 /** Starts a scene. Without a rule it runs under Life; without cells, from its script's own start. */
 export async function openScene(scene: Scene, options: OpenOptions = {}): Promise<Session> {
-  if (typeof scene !== "object" || !scene || ArrayBuffer.isView(scene) || scene instanceof Pattern)
-    throw new CellwrightError("expected a scene, as from readScene or libraryScene, or such as { pattern, rule }");
-  const { params, seed } = scene;
+  const { params, seed } = checkScene(scene);
   const resolved = await resolveRule(scene.rule ?? LIFE, { ...options, params, seed });
   if (resolved.rule && options.soup === undefined) checkStates(scene, resolved.rule);
   return new Session(scene, resolved, options);

@@ -67,13 +67,15 @@ export async function resolveRule(wanted: RuleSource, options: ResolveOptions = 
   const { lookup, params = {}, seed, warn } = options;
   if (typeof wanted?.name !== "string")
     throw new CellwrightError('expected a rule such as { name: "B3/S23" }, or { name, text } for a script');
-  const { source, topology } = locateRule(wanted, lookup);
-  const { name, text } = source;
+  // A Rule has a name too, and so passes for a source; but the name may be unknown, or another rule's.
+  const given = "phases" in wanted ? (wanted as Rule) : undefined;
+  const { source, topology } = given ? { source: { name: given.name } } : locateRule(wanted, lookup);
+  const { name, text }: RuleSource = source;
   if (text !== undefined && !isRuleFile(text) && !RULE_FILE_ENDING.test(name)) {
     const script = await loadScript(text, { file: name, params, seed, warn });
     return { source, topology, script, rule: script.type === "CA" ? script.rule : undefined };
   }
-  const rule = text === undefined ? findRule(name) : parseRuleFile(text, name);
+  const rule = given ?? (text === undefined ? findRule(name) : parseRuleFile(text, name));
   if (!rule) throw new CellwrightError(unknownRule(name));
   const [unknown] = Object.keys(params);
   if (unknown !== undefined) throw new CellwrightError(`unknown parameter ${unknown}: ${rule.name} has no parameters`);

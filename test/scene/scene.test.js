@@ -1,5 +1,19 @@
 import { describe, expect, test } from "vitest";
-import { identify, LIBRARY, libraryScene, openScene, readScene, writeScene } from "../../src/index.ts";
+import {
+  defineRule,
+  encodeLink,
+  exportRuleFile,
+  identify,
+  LIBRARY,
+  libraryScene,
+  openScene,
+  parseRule,
+  parseRuleFile,
+  readScene,
+  sweep,
+  World,
+  writeScene,
+} from "../../src/index.ts";
 import { wholeNumber } from "../../src/scene/whole-number.ts";
 import { cellsIn, draw, picture } from "../pictures.js";
 
@@ -92,11 +106,34 @@ describe("a session", () => {
     await expect(openScene(scene)).rejects.toThrow(/^expected a (scene|rule)/);
   });
 
+  test("runs a Rule as it is, whatever its name", async () => {
+    const rule = defineRule({ name: "Life", states: 2, neighbors: [], next: () => 0 });
+    const { world } = await openScene({ pattern: GLIDER, rule });
+    world.step();
+    expect(world.population).toBe(0n);
+  });
+
   test("asks `lookup` for a rule that the scene only names", async () => {
     const scene = { rule: { name: "Mine" }, topology: torus(2, 2) };
     await expect(openScene(scene)).rejects.toThrow('unknown rule "Mine"');
     expect((await openScene(scene, { lookup: () => fill(3) })).source.name).toBe("fill.lua");
   });
+});
+
+test("a world, a session or a pattern is not taken for an empty scene", async () => {
+  const [world, opening] = [new World({ rule: parseRule("Life"), pattern: GLIDER }), openScene({ pattern: GLIDER })];
+  const uses = [(scene) => writeScene(scene, "rle"), encodeLink, openScene, (scene) => sweep({ scene })];
+  for (const mistake of [world, opening, await opening, GLIDER, { pattern: world }])
+    for (const use of uses) await expect(async () => use(mistake)).rejects.toThrow(/^expected a (scene|Pattern)/);
+});
+
+test.each([
+  () => identify(parseRule("Life"), libraryScene("glider")),
+  () => parseRuleFile(Buffer.from("@RULE Mine")),
+  () => exportRuleFile("Life"),
+  () => libraryScene(),
+])("%s says what it expected", (mistake) => {
+  expect(mistake).toThrow(expect.objectContaining({ name: "CellwrightError" }));
 });
 
 describe("the library", () => {
