@@ -43,6 +43,9 @@ async function convert(from: string, to: string, flags: ConvertFlags): Promise<v
   }
   const resolved = scene.rule && isKnown ? await resolve() : undefined;
   if (resolved?.rule) checkStates(scene, resolved.rule);
+  const highest = scene.pattern.counts.length - 1;
+  if (!scene.rule && highest > 1 && /\.(rle|mc|cellwright)(\.gz)?$/i.test(to))
+    warn(`there are cells in state ${highest} but no rule, so ${to} will open under Life; name the rule with --rule`);
   const { topology, pattern } = stageScene(scene, resolved ?? {}, flags);
   const rule = resolved ? savedSource(resolved) : scene.rule;
   const replay = flags.size ? undefined : scene.replay;

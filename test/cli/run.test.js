@@ -138,6 +138,12 @@ describe("convert", () => {
     ]);
   });
 
+  test("asks for the rule of an Aton world that Life cannot run", async ({ desk }) => {
+    await desk.output("convert aton/wires a.atonw");
+    expect((await desk.run("convert a.atonw a.rle")).stderr).toMatch(/state 3.*--rule/);
+    expect((await desk.run("convert a.atonw a.rle --rule aton/wires")).stderr).toBe("");
+  });
+
   test("keeps the name of a rule that it does not know, with a warning", async ({ desk }) => {
     desk.write("a.rle", "x = 2, y = 1, rule = Elsewhere\nAC!");
     expect(await desk.run("convert a.rle b.mc")).toMatchObject({ code: 0, stderr: expect.stringMatching(/^warning/) });
