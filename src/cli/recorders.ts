@@ -21,7 +21,10 @@ export function populationRecorder({ world, rule, script, stateNames }: Session)
   const area = isBounded(world.topology) ? BigInt(width * height) : undefined;
   const count = Math.max((rule ?? script)?.states ?? 0, world.counts.length);
   const states = Array.from({ length: count }, (_, state) => state).slice(area ? 0 : 1);
-  const names = states.map((state) => stateNames[state] || `state ${state}`);
+  const wanted = states.map((state) => stateNames[state] || `state ${state}`);
+  // Of two columns with one name, a reader of the file would lose one.
+  const all = [...wanted, "generation", "population", "other states"];
+  const names = wanted.map((name, i) => (all.indexOf(name) === all.lastIndexOf(name) ? name : `${name} ${states[i]}`));
   // A GRID script may come to use states that it never declared.
   let header = csvRow(["generation", "population", ...names, ...(rule ? [] : ["other states"])]);
   const sum = (counts: readonly bigint[]): bigint => counts.reduce((total, part) => total + part, 0n);

@@ -98,6 +98,13 @@ describe("run", () => {
     ]);
   });
 
+  test("gives no two columns of a CSV the same name", async ({ desk }) => {
+    const tags = `TAGS = { {0, "population"}, {1, "Ant"}, {2, "Ant"} }`;
+    desk.write("a.lua", `SCRIPT_TYPE = "CA" STATES_NUM = 3 NEIGHBORS_POS = {} ${tags} function get_next_state() end`);
+    await desk.output("run a.lua --gens 0 --out a.csv");
+    expect(desk.text("a.csv")).toMatch(/^generation,population,population 0,Ant 1,Ant 2\s/);
+  });
+
   test("draws a PNG, and a GIF that covers all of a ship's way", async ({ desk }) => {
     await desk.output("run glider --gens 40 --every 10 --scale 2 --delay 50 --out a.gif --out a.png");
     const [gif, png] = [desk.bytes("a.gif"), decode(desk.bytes("a.png"))];
