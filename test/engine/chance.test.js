@@ -43,6 +43,15 @@ test.each([0.5, 0.01])("coins of %f are independent between calls, neighbours an
     expectShare(together(first, first, offset), side ** 2, probability ** 2);
 });
 
+test("on the plane, a rule with chance steps only the tiles near its cells", () => {
+  const next = ([left], state, chance) => (state || left ? Number(chance(0.4)) : 0);
+  const world = new World({ rule: defineRule({ states: 2, neighbors: [[-1, 0]], next }) });
+  world.set(0, 0, 1);
+  // Once the cells have died out, no tile is awake and the rest takes no time.
+  expect(world.stepFor(20_000, 1e12)).toBe(10n ** 12n);
+  expect(world.population).toBe(0n);
+});
+
 test("another seed gives other cells", () => {
   const [a, b] = [1, 2].map((seed) => {
     const world = worldOf((_, __, chance) => Number(chance(0.5)), 64, { seed });

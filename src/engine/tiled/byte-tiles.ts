@@ -112,7 +112,7 @@ export class ByteTiles extends TileMap<Tile> implements Engine {
     }
   }
 
-  /** The tile one generation on, if that differs. */
+  /** The tile one generation on, if that may differ. */
   #next(column: number, row: number, step: WasmFunction, key: number): Tile | undefined {
     const [{ width, height }, reach, { topology }] = [this.size, this.#reach, this.#setup];
     const own = { x: column * width, y: row * height, width, height };
@@ -131,6 +131,8 @@ export class ByteTiles extends TileMap<Tile> implements Engine {
     if (!step(key, own.x, own.y)) return undefined;
     const cells = allocateCells(own);
     copyCells(after, bench, cells, own);
+    // With chance the kernel always reports a change, and empty tiles would go on waking each other ever farther out.
+    if (!this.tiles.has(this.keyOf(column, row)) && !cells.some(Boolean)) return undefined;
     return { column, row, cells };
   }
 }
