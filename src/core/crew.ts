@@ -43,14 +43,19 @@ function dismiss(control: Int32Array): void {
 
 const forgotten = new FinalizationRegistry(dismiss);
 
-/** Starts a thread that calls `program`, which is the text of a function, with `assignment`. It may fail silently. */
+/** Starts a thread that calls `program`, which is the text of a function, with `assignment`. It may throw, or fail silently. */
 export type Spawn = (program: string, assignment: Assignment) => void;
 
 export function startCrew(spawn: Spawn, { module, memory, threads }: Job): Crew {
   const control = new Int32Array(memory.buffer, 0, CONTROL.words);
   // A thread that cannot start leaves the crew unready, and the world runs without it.
-  for (let thread = 1; thread < threads; thread++)
-    spawn(String(work), { module, memory, threads, thread, started: CONTROL.started });
+  try {
+    for (let thread = 1; thread < threads; thread++)
+      spawn(String(work), { module, memory, threads, thread, started: CONTROL.started });
+  } catch {
+    dismiss(control);
+    return { isReady: () => false, dismiss: () => {} };
+  }
   const crew: Crew = {
     isReady(milliseconds) {
       for (;;) {
