@@ -60,9 +60,15 @@ test("a finite world that repeats skips whole periods", () => {
   long.step(period * 10n ** 20n + 13n);
   short.step(13);
   expect(cellsIn(long.snapshot())).toEqual(cellsIn(short.snapshot()));
-  long.load(picture("11\n1."));
-  long.step(period * 4096n);
-  expect(long.population).toBe(4n);
+  // New cells, loaded or drawn, make the period that was found useless.
+  const corner = { x: 0, y: 0, width: 3, height: 3 };
+  for (const replace of [() => long.load(glider), () => long.write(corner, glider.read(corner))]) {
+    long.load(picture("11\n11"));
+    long.step(10n ** 9n);
+    replace();
+    long.step(period * (10n ** 20n + 1000n) + 13n);
+    expect(cellsIn(long.snapshot())).toEqual(cellsIn(short.snapshot()));
+  }
 });
 
 test("a new rule keeps the cells and the generation, and one that is refused changes nothing", () => {
