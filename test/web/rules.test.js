@@ -42,6 +42,40 @@ describeApp("rules", (visit) => {
     await app.shows("...o.");
   });
 
+  test("a script pasted whole brings its title and world, and a later change of size is offered", async () => {
+    const app = await visit(sceneWith(RIGHTWARDS));
+    await app.type(script("return neighbors[1]", 'TITLE = "Pair"\nWORLD_START = "11"\nWORLD_SIZE = {4, 1}'));
+    await eventually(() => app.text("#shape")).toContain("4 × 1");
+    expect(await app.title()).toBe("Pair");
+    expect(draw((await app.scene()).pattern, { x: 0, y: 0, ...torus(4, 1) })).toBe(".oo.");
+    await app.click("Undo");
+    await eventually(() => app.text("#shape")).toContain("5 × 1");
+    await eventually(app.population).toBe(1);
+    await app.page.getByLabel("Script", { exact: true }).press("ControlOrMeta+End");
+    await app.press("ArrowLeft", "0");
+    await eventually(() => app.text(".verdict")).toContain("follows");
+    await eventually(async () => (await app.scene()).rule.text).toContain("{4, 10}");
+    expect(await app.text("#shape")).toContain("5 × 1");
+    await app.click("Start from the script's own world");
+    await eventually(() => app.text("#shape")).toContain("4 × 10");
+    await eventually(app.population).toBe(2);
+  });
+
+  test("a model that has burnt out can be shared from its start, and run anew from either link", async () => {
+    const head = 'WORLD_START = "111"\nparams = parameters { { "p", 0, min = 0, max = 1 } }';
+    const app = await visit(linkTo({ topology: torus(5, 1), rule: { name: "a.lua", text: script("return 0", head) } }));
+    await app.goTo(3);
+    const follow = async () => visit(new URL(await app.page.getByLabel("Link", { exact: true }).inputValue()).hash);
+    await app.click("Share");
+    const late = await follow();
+    await late.click("New run", "Pause", "Reset");
+    await eventually(late.population).toBe(3);
+    await app.click("From the start");
+    const early = await follow();
+    await eventually(early.population).toBe(3);
+    expect(await early.generation()).toBe(0);
+  });
+
   test("a rule string can be typed, or changed by its switches", async () => {
     const app = await visit(linkTo({ cells: "... .o. ...", topology: torus(8) }));
     await app.fill({ "Rule string or name": "B9/S" });

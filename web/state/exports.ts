@@ -19,7 +19,8 @@ export async function capture(rect?: Rect): Promise<PackedScene> {
 }
 
 export async function captureStart(): Promise<PackedScene> {
-  return (await ask("captureStart")) ?? capture();
+  const start = await ask("captureStart");
+  return start ? asSeen(start) : capture();
 }
 
 export async function bytesOf(format: Format, rect?: Rect): Promise<Uint8Array> {
@@ -36,8 +37,8 @@ export async function saveAs(format: Format): Promise<boolean> {
   return true;
 }
 
-export async function shareLink(): Promise<string> {
-  const fragment = await chores().call("link", await capture());
+export async function shareLink(fromStart: boolean): Promise<string> {
+  const fragment = await chores().call("link", await (fromStart ? captureStart() : capture()));
   return `${location.origin}${location.pathname}#${fragment}`;
 }
 

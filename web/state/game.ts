@@ -16,7 +16,7 @@ const KEY_NAMES: Readonly<Record<string, string>> = {
   " ": "space",
 };
 
-const gameName = computed(() => info.value.grid?.title ?? info.value.source.name);
+const gameName = computed(() => info.value.title ?? info.value.source.name);
 /** Every frame brings its own copy of the keys; by way of text, only a real change is passed on. */
 const keysAsText = computed(() => JSON.stringify(status.value.display?.keys ?? []));
 export const keys = computed((): readonly Key[] => JSON.parse(keysAsText.value));

@@ -6,7 +6,9 @@ import type { Params, RuleSource } from "../../src/core/scene.ts";
 import { messageOf } from "./notices.ts";
 import { resetPace } from "./pace.ts";
 import { Cancelled, standby } from "./remote.ts";
-import { change, script, touch } from "./work.ts";
+import { deselect } from "./selection.ts";
+import { fit } from "./view.ts";
+import { change, script, title, touch } from "./work.ts";
 import { info, remote } from "./world.ts";
 
 const TYPING_MILLISECONDS = 90;
@@ -44,12 +46,13 @@ export function prepareForEdits(): void {
       .catch(() => {});
 }
 
-export function editScript(text: string): void {
+/** A script that replaces the whole text is a new one, and so brings its own world. */
+export function editScript(text: string, isWhole = false): void {
   const source = { name: script.value?.name ?? "rule.lua", text };
   script.value = source;
   touch();
   clearTimeout(timer);
-  timer = setTimeout(() => useRule(source), TYPING_MILLISECONDS);
+  timer = setTimeout(() => useRule(source, isWhole), TYPING_MILLISECONDS);
 }
 
 /** Drops all changes that are under way, because another world has been opened. */
@@ -61,24 +64,32 @@ export function abandonEdits(): void {
 }
 
 /** If the rule is refused, the last good one keeps running and `problem` says why. */
-export async function useRule(source: RuleSource): Promise<void> {
+export async function useRule(source: RuleSource, withItsWorld = false): Promise<void> {
   const attempt = ++attempts;
   compiling.value = true;
   try {
     if (source.text !== undefined) await tryOut(source);
     if (attempt !== attempts) return;
-    const { tick } = info.value.grid ?? {};
-    await remote.value?.call("setRule", source);
+    const old = info.value;
+    const differs = await remote.value?.call("setRule", source);
+    if (info.value.title && info.value.title !== old.title) title.value = info.value.title;
     if (attempt !== attempts) return;
     touch();
     problem.value = undefined;
     if (source.text === undefined && info.value.source.text !== undefined) script.value = info.value.source;
-    if (info.value.grid?.tick !== tick) resetPace(info.value.grid?.tick);
+    if (info.value.grid?.tick !== old.grid?.tick) resetPace(info.value.grid?.tick);
+    if (withItsWorld && differs) await useScriptWorld();
   } catch (error) {
     if (attempt === attempts && !(error instanceof Cancelled)) problem.value = problemOf(error);
   } finally {
     if (attempt === attempts) compiling.value = false;
   }
+}
+
+export async function useScriptWorld(): Promise<void> {
+  deselect();
+  await change("useScriptWorld");
+  await fit();
 }
 
 async function tryOut(source: RuleSource): Promise<void> {

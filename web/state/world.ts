@@ -31,6 +31,7 @@ export const status = signal<Status>({
   finished: false,
   engine: "",
   rate: 0,
+  differsFromScript: false,
   canUndo: false,
   canRedo: false,
 });
@@ -46,6 +47,7 @@ export const statesInUse = computed(() => Math.max(info.value.states, counts.val
 export const busy = computed(() => status.value.running || status.value.target !== undefined);
 export const atStart = computed(() => status.value.generation <= status.value.start);
 export const finished = computed(() => status.value.finished);
+export const differsFromScript = computed(() => status.value.differsFromScript);
 export const hasWorld = computed(() => remote.value !== undefined);
 export const running = computed(() => status.value.running);
 export const display = computed(() => status.value.display);

@@ -22,8 +22,11 @@ const EXTENSIONS = [
   EditorView.lineWrapping,
   EditorView.contentAttributes.of({ "aria-label": "Script", tabindex: "0" }),
   EditorView.domEventHandlers({ focus: prepareForEdits }),
-  EditorView.updateListener.of(({ docChanged, transactions, state }) => {
-    if (docChanged && !transactions.some((change) => change.annotation(fromOutside))) editScript(state.doc.toString());
+  EditorView.updateListener.of(({ docChanged, transactions, state, startState, changes }) => {
+    if (!docChanged || transactions.some((change) => change.annotation(fromOutside))) return;
+    let replaced = 0;
+    changes.iterChangedRanges((from, to) => (replaced += to - from));
+    editScript(state.doc.toString(), replaced === startState.doc.length);
   }),
 ];
 

@@ -2,10 +2,10 @@ import { useSignal } from "@preact/signals";
 import { CircleAlert, CircleCheck, LoaderCircle } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { RULE_NAMES } from "../../src/rule/parse.ts";
-import { compiling, editScript, problem, useRule } from "../state/rule.ts";
+import { compiling, editScript, problem, useRule, useScriptWorld } from "../state/rule.ts";
 import { STARTER } from "../state/sources.ts";
 import { script } from "../state/work.ts";
-import { info } from "../state/world.ts";
+import { differsFromScript, info } from "../state/world.ts";
 import { bound, Form } from "./controls.tsx";
 import { Editor } from "./editor.tsx";
 
@@ -43,6 +43,11 @@ export function RulePanel() {
         </button>
       )}
       <Verdict />
+      {differsFromScript.value && (
+        <button type="button" onClick={useScriptWorld}>
+          Start from the script's own world
+        </button>
+      )}
     </>
   );
 }

@@ -10,6 +10,7 @@ import { post, toFailure } from "./port.ts";
 import type { Info, Status } from "./protocol.ts";
 import { Reporter } from "./reporter.ts";
 import { Runner } from "./runner.ts";
+import { declaresOtherShape, declaresStart } from "./script-world.ts";
 import { generationOf, Timeline } from "./timeline.ts";
 
 const CHECKPOINT_MILLISECONDS = 1000;
@@ -68,6 +69,7 @@ export class Bench {
     const grid = script?.type === "GRID" ? script : undefined;
     return {
       source,
+      title: script?.title,
       description: script?.description,
       states: (rule ?? script)?.states ?? 2,
       stateNames,
@@ -77,8 +79,14 @@ export class Bench {
       seed: this.world instanceof World ? this.world.seed : this.world.script.seed,
       parameters: script?.parameters ?? [],
       params,
-      grid: grid && { title: grid.title, tick: grid.tick, waits: grid.waits, alternative: grid.alternative },
+      grid: grid && { tick: grid.tick, waits: grid.waits, alternative: grid.alternative },
     };
+  }
+
+  get differsFromScript(): boolean {
+    const { script } = this.session;
+    if (!script) return false;
+    return declaresOtherShape(script, this.world.topology) || (!this.ownStart && declaresStart(script));
   }
 
   /** Does something that Undo takes back. If it throws, there is nothing to undo. */
@@ -185,6 +193,7 @@ export class Bench {
       rate,
       finished: world.finished,
       engine: world.engine,
+      differsFromScript: this.differsFromScript,
       canUndo: timeline.can("undo"),
       canRedo: timeline.can("redo"),
       display: world instanceof GridWorld ? world.display : undefined,

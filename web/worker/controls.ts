@@ -1,12 +1,14 @@
 /** What the page can ask of its world, apart from editing cells: time, rule, keys and the view. */
 
 import { type Rect, toRect } from "../../src/core/geometry.ts";
-import type { Params, RuleSource } from "../../src/core/scene.ts";
+import type { Params, RuleSource, Scene } from "../../src/core/scene.ts";
 import { GridWorld } from "../../src/script/grid-world.ts";
 import type { Bench } from "./bench.ts";
 import { type PackedScene, pack } from "./packed.ts";
 import { post } from "./port.ts";
 import type { Pace, Point, Sight } from "./protocol.ts";
+import { declareAlike, yieldsToScript } from "./script-world.ts";
+import { checkSize } from "./size.ts";
 import { generationOf, Timeline } from "./timeline.ts";
 
 export class Controls {
@@ -68,30 +70,51 @@ export class Controls {
       bench.runner.pause();
       const { source, params, script } = bench.session;
       const topology = bench.ownStart && script?.size ? undefined : bench.world.topology;
-      bench.ownStart ||= script?.type === "GRID";
+      if (!topology) checkSize(script?.size);
+      if (script) bench.ownStart ||= script.type === "GRID" || yieldsToScript(bench.timeline.start, script);
       const pattern = bench.ownStart ? undefined : bench.timeline.start.pattern;
       await bench.reopen({ rule: source, params, topology, pattern, seed: seed ?? bench.info.seed });
       bench.edited();
     });
   }
 
+  /** Begins again with the size, edges and start that the script declares. */
+  useScriptWorld(): Promise<void> {
+    const bench = this.#bench;
+    return bench.undoably(async () => {
+      const { source, params, script } = bench.session;
+      checkSize(script?.size);
+      const topology = script?.size || script?.edges ? undefined : bench.world.topology;
+      await bench.reopen({ rule: source, params, topology, seed: bench.info.seed });
+      bench.ownStart = true;
+      bench.edited();
+      if (bench.info.grid?.waits || bench.status.display?.keys.length) bench.runner.pause();
+    });
+  }
+
   async travel(direction: "undo" | "redo"): Promise<void> {
     const bench = this.#bench;
+    const { start } = bench.timeline;
     const scene = bench.timeline.travel(direction, bench.scene);
     if (scene) await bench.restore(scene);
+    // The start that comes back may have been drawn.
+    if (bench.timeline.start !== start && !bench.info.grid) bench.ownStart = false;
     bench.edited();
     bench.changed();
   }
 
-  async setRule(source: RuleSource): Promise<void> {
+  /** Says whether a script has come in that declares a world of its own, unlike the last one's. */
+  async setRule(source: RuleSource): Promise<boolean> {
     const bench = this.#bench;
-    const { world } = bench;
-    await bench.session.setRule(source);
+    const { world, session } = bench;
+    const old = session.script;
+    await session.setRule(source);
     bench.edited();
     // Another shape of world, or a script with state of its own, has no past to go back to.
     if (bench.world !== world) bench.timeline = new Timeline(bench.scene);
-    bench.ownStart &&= bench.session.script !== undefined;
+    bench.ownStart &&= session.script !== undefined;
     this.#ruleChanged();
+    return bench.differsFromScript && !(old && session.script && declareAlike(old, session.script));
   }
 
   setParams(values: Params): void {
@@ -132,8 +155,8 @@ export class Controls {
   /** Where Reset leads, under the present rule. It has no cells if the script makes its own. */
   captureStart(): PackedScene {
     const { scene, timeline, ownStart } = this.#bench;
-    const { rule, topology, params, seed } = scene;
-    return pack({ rule, topology, params, seed, pattern: ownStart ? undefined : timeline.start.pattern });
+    const { pattern, generation }: Scene = ownStart ? {} : timeline.start;
+    return pack({ ...scene, pattern, generation, replay: undefined });
   }
 
   /** A GRID script's cells before its first step, under the rule that it offers to compare itself with. */

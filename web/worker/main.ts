@@ -2,9 +2,8 @@
 
 import "./host.ts";
 import { CellwrightError } from "../../src/core/errors.ts";
-import { type Rect, type Size, toRect } from "../../src/core/geometry.ts";
+import { type Rect, toRect } from "../../src/core/geometry.ts";
 import type { RuleSource, View } from "../../src/core/scene.ts";
-import { isBounded } from "../../src/core/topology.ts";
 import { openScene } from "../../src/scene/open.ts";
 import { Bench } from "./bench.ts";
 import * as chores from "./chores.ts";
@@ -13,11 +12,10 @@ import { Editing } from "./editing.ts";
 import { lookupAmong, type Origin, readOrigin } from "./origin.ts";
 import { serve, warn } from "./port.ts";
 import type { Info, Status } from "./protocol.ts";
+import { checkSize } from "./size.ts";
 
 /** The megabytes that HashLife may take: less than on the command line, since tabs share a machine. */
 const HASHLIFE_MEMORY = 600;
-/** Undo and autosave copy a finite world whole, which beyond this takes more memory than a tab has. */
-const MAX_CELLS = 2 ** 28;
 
 export interface Opened {
   readonly info: Info;
@@ -48,13 +46,6 @@ async function open(origin: Origin, known: readonly RuleSource[], start?: Origin
   const { comments = [], view } = scene;
   const { info, status } = bench;
   return { info, status, title: session.title, comments, view, bounds: bounds ? toRect(bounds) : undefined, rules };
-}
-
-function checkSize(size: Size | undefined): void {
-  if (!size || !isBounded(size) || size.width * size.height <= MAX_CELLS) return;
-  throw new CellwrightError(
-    `a world of ${size.width} × ${size.height} cells is too large for the app, whose limit is 2^28 cells; the command line takes larger ones`,
-  );
 }
 
 function addAdvice(error: unknown): never {

@@ -34,6 +34,7 @@ export interface Picture extends Sight {
 /** What changes only with the rule. */
 export interface Info {
   readonly source: RuleSource;
+  readonly title?: string;
   readonly description?: string;
   readonly states: number;
   readonly stateNames: readonly (string | undefined)[];
@@ -43,7 +44,7 @@ export interface Info {
   readonly seed: number;
   readonly parameters: readonly Parameter[];
   readonly params: Params;
-  readonly grid?: Pick<GridScript, "title" | "tick" | "waits" | "alternative">;
+  readonly grid?: Pick<GridScript, "tick" | "waits" | "alternative">;
 }
 
 export interface Sample {
@@ -63,6 +64,8 @@ export interface Status {
   readonly engine: string;
   /** Generations a second, as measured while running. */
   readonly rate: number;
+  /** Whether the script declares a size, edges or a start that this world does not have. */
+  readonly differsFromScript: boolean;
   readonly canUndo: boolean;
   readonly canRedo: boolean;
   readonly display?: Display;

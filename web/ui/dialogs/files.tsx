@@ -6,7 +6,7 @@ import { download, saveAs, shareLink } from "../../state/exports.ts";
 import { closeDialog } from "../../state/layout.ts";
 import { messageOf, notify } from "../../state/notices.ts";
 import { script } from "../../state/work.ts";
-import { info } from "../../state/world.ts";
+import { atStart, info } from "../../state/world.ts";
 import type { Format } from "../../worker/chores.ts";
 import { Working } from "./job.tsx";
 
@@ -43,10 +43,30 @@ export function Save() {
 }
 
 export function Share() {
+  const fromStart = useSignal(false);
+  const choice = (isStart: boolean, label: string) => (
+    <button type="button" aria-pressed={fromStart.value === isStart} onClick={() => (fromStart.value = isStart)}>
+      {label}
+    </button>
+  );
+  return (
+    <>
+      {!atStart.value && (
+        <div class="segments">
+          {choice(false, "As it is now")}
+          {choice(true, "From the start")}
+        </div>
+      )}
+      <Link fromStart={fromStart.value} key={fromStart.value} />
+    </>
+  );
+}
+
+function Link({ fromStart }: { fromStart: boolean }) {
   const link = useSignal("");
   const refusal = useSignal("");
   useEffect(() => {
-    shareLink().then(
+    shareLink(fromStart).then(
       (address) => (link.value = address),
       (error) => (refusal.value = messageOf(error)),
     );
