@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { readScene } from "../../src/format/read.ts";
 import { writeScene } from "../../src/format/write.ts";
 import { draw, picture } from "../pictures.js";
-import { describeApp, eventually, linkTo, torus } from "./app.js";
+import { describeApp, eventually, linkTo, PHONE, torus } from "./app.js";
 
 const script = (body, head = "") => `SCRIPT_TYPE = "CA"
 STATES_NUM = 2
@@ -65,13 +65,15 @@ describeApp("rules", (visit) => {
     const head = 'WORLD_START = "111"\nparams = parameters { { "p", 0, min = 0, max = 1 } }';
     const app = await visit(linkTo({ topology: torus(5, 1), rule: { name: "a.lua", text: script("return 0", head) } }));
     await app.goTo(3);
-    const follow = async () => visit(new URL(await app.page.getByLabel("Link", { exact: true }).inputValue()).hash);
+    const follow = async (device) =>
+      visit(new URL(await app.page.getByLabel("Link", { exact: true }).inputValue()).hash, device);
     await app.click("Share");
     const late = await follow();
     await late.click("New run", "Pause", "Reset");
     await eventually(late.population).toBe(3);
     await app.click("From the start");
-    const early = await follow();
+    const early = await follow(PHONE);
+    await early.page.getByRole("slider", { name: "p", exact: true }).waitFor();
     await eventually(early.population).toBe(3);
     expect(await early.generation()).toBe(0);
   });
@@ -88,6 +90,18 @@ describeApp("rules", (visit) => {
     await eventually(() => app.text("#rule-in-use")).toMatch(/B1\/S0$/);
     await app.click("Step");
     await app.shows("ooo ooo ooo");
+  });
+
+  test("a rule with fewer states clears the cells that it lacks, and Undo brings them back", async () => {
+    const app = await visit(linkTo({ cells: "o2o", topology: torus(8), rule: { name: "B2/S/C3" } }));
+    await app.click("Plot Dead");
+    expect(await app.button("Plot Dead").getAttribute("aria-pressed")).toBe("true");
+    await eventually(() => app.text(".states li")).toMatch(/Dead61/);
+    await app.click("Life");
+    await app.shows("o.o");
+    await eventually(app.notices).toMatch(/^Cells in states .* were cleared[^\n]*$/);
+    await app.click("Undo");
+    await eventually(app.population).toBe(3);
   });
 
   test("a slider acts on the world, and a sweep over it gives its curve", async () => {
@@ -110,7 +124,7 @@ describeApp("rules", (visit) => {
     await app.click("Step");
     await app.shows("ooooo");
     await eventually(async () => String(await app.download(() => app.click("Download CSV")))).toMatch(
-      /\n0,1,1\r?\n1,5,5/,
+      /Dead,Alive\r?\n0,1,4,1\r?\n1,5,0,5/,
     );
   });
 
@@ -153,6 +167,26 @@ end`;
     await eventually(app.title).toBe("corners.atonw");
     await app.click("Step");
     expect(draw(readScene(await app.save("atonw")).pattern, { x: 0, y: 0, ...torus(3) })).toBe("..o ... .o.");
+  });
+
+  test("an Aton world that is opened after a GRID script runs under it", async () => {
+    const text = 'SCRIPT_TYPE = "GRID"\nfunction world_step() grids.set_current(1, 1, 1) end';
+    const app = await visit(linkTo({ topology: torus(4), rule: { name: "dot.lua", text } }));
+    await app.drop({ "corner.atonw": await writeScene({ pattern: picture("o"), topology: torus(3) }, "atonw") });
+    await eventually(app.title).toBe("corner.atonw");
+    await app.click("Step");
+    await eventually(app.population).toBe(2);
+  });
+
+  test("the view follows a pasted spaceship through a jump, and back", async () => {
+    const app = await visit();
+    await app.paste("x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!");
+    await eventually(app.title).toBe("Pasted pattern");
+    const isOnShip = async (x) => Math.abs((await app.scene()).view.x - x) < 3;
+    await app.goTo(4000);
+    await eventually(() => isOnShip(1000)).toBe(true);
+    await app.click("Reset");
+    await eventually(() => isOnShip(0)).toBe(true);
   });
 
   test("a script file that does not load can be mended in the editor", async () => {

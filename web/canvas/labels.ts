@@ -8,6 +8,8 @@ import { inkOn } from "./colors.ts";
 import type { Painter } from "./painter.ts";
 
 const LEAST_SCALE_FOR_TEXT = 8;
+const LEAST_SCALE_FOR_LARGE_TITLES = 20;
+const SPACE_BETWEEN_TITLES = 3;
 const FONT = '"Inter Variable", system-ui, sans-serif';
 
 /** Where each panel stands, in cells. */
@@ -36,9 +38,9 @@ export function paintDisplay(
     painter.fill(rect, look.palette[0]);
     paintLabels(painter, rect, labels, () => look.palette[0]);
     const top = camera.toScreen(rect.x + rect.width / 2, 0);
-    context.font = `600 12px ${FONT}`;
+    context.font = `600 ${camera.view.scale < LEAST_SCALE_FOR_LARGE_TITLES ? 9 : 12}px ${FONT}`;
     context.fillStyle = titleColor;
-    context.fillText(title, top.x, top.y - 11, (rect.width + 0.45) * camera.view.scale);
+    context.fillText(title, top.x, top.y - 11, (rect.width + 0.5) * camera.view.scale - SPACE_BETWEEN_TITLES);
   });
 }
 

@@ -9,7 +9,7 @@ import { clearSelection, deselect, held, selectAll, selection, turn } from "./se
 import { chosenTheme, theme } from "./settings.ts";
 import { chooseFiles } from "./sources.ts";
 import { chosenTool, clickable, type Tool, tool } from "./tools.ts";
-import { fit, watching, zoomBy } from "./view.ts";
+import { fit, followJump, watching, zoomBy } from "./view.ts";
 import { change } from "./work.ts";
 import { ask, atStart, editable, finished, info, isGame, status } from "./world.ts";
 
@@ -84,7 +84,9 @@ export const TIME = {
   play: command("Play or pause", icons.Play, "Space P", togglePlay, unlessFinished),
   step: command("Step", icons.StepForward, ".", () => ask("step"), unlessFinished),
   back: command("Step back", icons.StepBack, ",", () => ask("back"), { enabled: () => !atStart.value }),
-  reset: command("Reset", icons.RotateCcw, "R", () => (isGame.value ? restart() : ask("reset"))),
+  reset: command("Reset", icons.RotateCcw, "R", () =>
+    isGame.value ? restart() : followJump(ask("reset"), status.value.start),
+  ),
   goTo: command("Go to a generation", icons.FastForward, "G", show("go-to")),
   faster: command("Faster", undefined, "]", () => setSpeedStop(speedStop.value + 1), unlessGame),
   slower: command("Slower", undefined, "[", () => setSpeedStop(speedStop.value - 1), unlessGame),

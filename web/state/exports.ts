@@ -7,7 +7,7 @@ import type { PackedScene } from "../worker/packed.ts";
 import { complain, showWarnings } from "./notices.ts";
 import { Cancelled, standby } from "./remote.ts";
 import { asSeen, checkpoint, title } from "./work.ts";
-import { ask, info, samples, stateName } from "./world.ts";
+import { ask, countedStates, countOf, info, samples, stateName } from "./world.ts";
 
 export const chores = standby(showWarnings);
 
@@ -44,9 +44,9 @@ export async function shareLink(fromStart: boolean): Promise<string> {
 
 export function savePopulation(): void {
   const length = samples.value.reduce((most, { counts }) => Math.max(most, counts.length), info.value.states);
-  const states = Array.from({ length: length - 1 }, (_, i) => i + 1);
+  const states = Array.from({ length }, (_, state) => state).slice(countedStates.value[0]);
   const rows = samples.value.map(({ generation, counts }) =>
-    csvRow([generation, counts.reduce((sum, count) => sum + count), ...states.map((state) => counts[state] ?? 0n)]),
+    csvRow([generation, counts.reduce((sum, count) => sum + count), ...states.map((state) => countOf(state, counts))]),
   );
   download(new Blob([csvRow(["generation", "population", ...states.map(stateName)]), ...rows]), "csv");
 }

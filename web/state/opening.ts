@@ -10,7 +10,7 @@ import type { Opened } from "../worker/main.ts";
 import type { Origin } from "../worker/origin.ts";
 import type { Report } from "../worker/protocol.ts";
 import { discard, flush } from "./autosave.ts";
-import { arrangeSides } from "./layout.ts";
+import { arrangeSides, narrow, sides } from "./layout.ts";
 import { complain, messageOf, notices, notify, showWarnings } from "./notices.ts";
 import { resetPace } from "./pace.ts";
 import { Remote, toError } from "./remote.ts";
@@ -62,6 +62,9 @@ export async function open(origin: Origin, options: OpenOptions = {}): Promise<b
       present(opened, { ...options, id, own });
       attach(worker, reports);
     });
+    // On a phone, the sliders that someone was sent would be out of sight.
+    if ("link" in origin && narrow.value && opened.info.parameters.length > 0 && !opened.info.grid)
+      sides.inspector.value = true;
     if (options.draft && opened.info.source.text !== undefined) useRule(options.draft);
     if (options.running && shouldStart(opened, options)) ask("play");
     return true;

@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import { CellwrightError } from "../../src/core/errors.ts";
 import type { Params, RuleSource } from "../../src/core/scene.ts";
-import { messageOf } from "./notices.ts";
+import { messageOf, notices, notify } from "./notices.ts";
 import { resetPace } from "./pace.ts";
 import { Cancelled, standby } from "./remote.ts";
 import { deselect } from "./selection.ts";
@@ -46,7 +46,6 @@ export function prepareForEdits(): void {
       .catch(() => {});
 }
 
-/** A script that replaces the whole text is a new one, and so brings its own world. */
 export function editScript(text: string, isWhole = false): void {
   const source = { name: script.value?.name ?? "rule.lua", text };
   script.value = source;
@@ -63,22 +62,30 @@ export function abandonEdits(): void {
   problem.value = undefined;
 }
 
-/** If the rule is refused, the last good one keeps running and `problem` says why. */
-export async function useRule(source: RuleSource, withItsWorld = false): Promise<void> {
+/**
+ * If the rule is refused, the last good one keeps running and `problem` says why. The world is fitted only to a rule
+ * that comes whole, since one that is being typed passes through sizes and state counts that nobody means.
+ */
+export async function useRule(source: RuleSource, isWhole = source.text === undefined): Promise<void> {
   const attempt = ++attempts;
   compiling.value = true;
   try {
     if (source.text !== undefined) await tryOut(source);
     if (attempt !== attempts) return;
     const old = info.value;
-    const differs = await remote.value?.call("setRule", source);
+    const outcome = await remote.value?.call("setRule", source, isWhole);
     if (info.value.title && info.value.title !== old.title) title.value = info.value.title;
     if (attempt !== attempts) return;
     touch();
     problem.value = undefined;
     if (source.text === undefined && info.value.source.text !== undefined) script.value = info.value.source;
     if (info.value.grid?.tick !== old.grid?.tick) resetPace(info.value.grid?.tick);
-    if (withItsWorld && differs) await useScriptWorld();
+    if (isWhole && outcome?.bringsWorld) await useScriptWorld();
+    if (outcome?.cleared) {
+      // The warning that such cells never change is no longer true.
+      notices.value = [];
+      notify("note", "Cells in states that this rule does not have were cleared. Undo brings them back.");
+    }
   } catch (error) {
     if (attempt === attempts && !(error instanceof Cancelled)) problem.value = problemOf(error);
   } finally {

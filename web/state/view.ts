@@ -1,5 +1,5 @@
 import { computed, effect, signal } from "@preact/signals";
-import type { Rect, Size } from "../../src/core/geometry.ts";
+import { intersect, type Rect, type Size } from "../../src/core/geometry.ts";
 import type { View } from "../../src/core/scene.ts";
 import { clipToWorld, isBounded } from "../../src/core/topology.ts";
 import { Camera } from "../canvas/camera.ts";
@@ -45,11 +45,27 @@ export const camera = computed(() => {
 export const chosenView = computed(() => ("scale" in aim.value ? camera.value.view : undefined));
 
 export function setView(view: View | undefined, cells?: Rect): void {
+  destination.value = undefined;
   aim.value = view ?? { around: cells };
 }
 
 export async function fit(): Promise<void> {
   setView(undefined, isBounded(topology.value) ? undefined : await ask("bounds"));
+}
+
+/** The generation that a jump is heading for. */
+const destination = signal<bigint | undefined>(undefined);
+
+/** Waits for a jump, and then follows the cells if they have all left the view, as a spaceship does. */
+export async function followJump(jump: Promise<unknown>, generation: bigint): Promise<void> {
+  await jump;
+  if (!isBounded(topology.value)) destination.value = generation;
+}
+
+async function bringIntoView(): Promise<void> {
+  const cells = await ask("bounds");
+  const seen = cells && intersect(cells, camera.value.visible);
+  if (seen && seen.width * seen.height === 0) setView(undefined, cells);
 }
 
 export function middle(): Point {
@@ -73,6 +89,12 @@ export function zoomBy(factor: number): void {
 export function visibleCells(): Rect {
   return clipToWorld(camera.value.visible, topology.value);
 }
+
+effect(() => {
+  if (destination.value === undefined || status.value.generation !== destination.value) return;
+  destination.value = undefined;
+  bringIntoView();
+});
 
 effect(() => {
   if (!remote.value) return;

@@ -2,7 +2,7 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import { fullPalette } from "../../src/core/palette.ts";
-import { INFINITE } from "../../src/core/topology.ts";
+import { INFINITE, isBounded } from "../../src/core/topology.ts";
 import type { Api } from "../worker/main.ts";
 import type { Frame, Info, Picture, Point, Sample, Status } from "../worker/protocol.ts";
 import { contains } from "../worker/shapes.ts";
@@ -43,6 +43,11 @@ export const counts = computed(() => samples.value.at(-1)?.counts ?? [0n]);
 export const population = computed(() => samples.value.at(-1)?.counts.reduce((sum, count) => sum + count));
 /** The rule's states, and any foreign ones in the world. */
 export const statesInUse = computed(() => Math.max(info.value.states, counts.value.length));
+/** The states that can be counted: on an endless world, all but 0. */
+export const countedStates = computed(() => {
+  const states = Array.from({ length: Math.max(2, statesInUse.value) }, (_, state) => state);
+  return isBounded(info.value.topology) ? states : states.slice(1);
+});
 /** Running, or on the way to a generation. */
 export const busy = computed(() => status.value.running || status.value.target !== undefined);
 export const atStart = computed(() => status.value.generation <= status.value.start);
@@ -77,6 +82,13 @@ function withSample(series: Sample[], sample: Sample): Sample[] {
   const kept = series.length < MAX_SAMPLES ? series : series.filter((_, i) => i % 2 === 0);
   kept.push(sample);
   return kept;
+}
+
+/** A sample's first count is always 0, so the cells in state 0 are those left over. */
+export function countOf(state: number, counts: readonly bigint[]): bigint {
+  if (state > 0) return counts[state] ?? 0n;
+  const { width, height } = info.value.topology;
+  return counts.reduce((left, count) => left - count, BigInt(width) * BigInt(height));
 }
 
 /** The state last seen in a cell; undefined if it is out of sight, or too small to tell from its neighbours. */

@@ -3,12 +3,13 @@ import { Download } from "lucide-preact";
 import { useEffect, useMemo } from "preact/hooks";
 import { savePopulation } from "../state/exports.ts";
 import { palette } from "../state/work.ts";
-import { samples, stateName, statesInUse } from "../state/world.ts";
+import { countedStates, countOf, samples, stateName, statesInUse } from "../state/world.ts";
 import { Chart } from "./chart.tsx";
 
 const REDRAW_MILLISECONDS = 200;
 /** The points drawn, over all lines. The CSV holds every sample. */
 const MOST_POINTS = 6000;
+const MOST_STATES_IN_KEY = 10;
 
 export function Population() {
   const shown = useSignal(samples.peek());
@@ -16,13 +17,19 @@ export function Population() {
     const timer = setInterval(() => (shown.value = samples.peek()), REDRAW_MILLISECONDS);
     return () => clearInterval(timer);
   }, []);
-  const states = Array.from({ length: Math.max(1, statesInUse.value - 1) }, (_, i) => i + 1);
+  // State 0 is mostly a background, whose line would flatten the others.
+  const hidden = useSignal<readonly number[]>([0]);
+  const hasKey = statesInUse.value > 2 && statesInUse.value <= MOST_STATES_IN_KEY;
+  const states = countedStates.value.filter((state) => (hasKey ? !hidden.value.includes(state) : state > 0));
+  const toggle = (state: number): void => {
+    hidden.value = states.includes(state) ? [...hidden.value, state] : hidden.value.filter((other) => other !== state);
+  };
   const data = useMemo(() => {
     const stride = Math.ceil((shown.value.length * Math.max(states.length, 6)) / MOST_POINTS);
     const kept = shown.value.filter((_, i, all) => i % stride === 0 || i === all.length - 1);
-    const columns = states.map((state) => kept.map(({ counts }) => Number(counts[state] ?? 0)));
+    const columns = states.map((state) => kept.map(({ counts }) => Number(countOf(state, counts))));
     return [kept.map(({ generation }) => Number(generation)), ...columns];
-  }, [shown.value, states.length]);
+  }, [shown.value, states.join()]);
   const lines = states.map((state) => ({ label: stateName(state), color: palette.value[state] }));
   return (
     <>
@@ -30,6 +37,22 @@ export function Population() {
         <Chart label="The population of each state, by generation" lines={lines} data={data} height={132} />
       ) : (
         <p class="placeholder">Run the world to plot its population.</p>
+      )}
+      {hasKey && (
+        <div class="chips plot-key">
+          {countedStates.value.map((state) => (
+            <button
+              type="button"
+              key={state}
+              aria-label={`Plot ${stateName(state)}`}
+              aria-pressed={states.includes(state)}
+              onClick={() => toggle(state)}
+            >
+              <i class="swatch" style={{ background: palette.value[state] }} />
+              {stateName(state)}
+            </button>
+          ))}
+        </div>
       )}
       <button type="button" class="link corner" aria-label="Download CSV" onClick={savePopulation}>
         <Download />

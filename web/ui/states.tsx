@@ -1,7 +1,7 @@
 import { useComputed, useSignal } from "@preact/signals";
 import { type Pen, pens, setPen } from "../state/tools.ts";
 import { palette, setColor } from "../state/work.ts";
-import { counts, editable, stateName, statesInUse } from "../state/world.ts";
+import { countedStates, countOf, counts, editable, stateName, statesInUse } from "../state/world.ts";
 import { inFull } from "./numbers.ts";
 import { PEN_NAMES } from "./toolbar.tsx";
 
@@ -27,7 +27,7 @@ export function States() {
 }
 
 function StateRow({ state }: { state: number }) {
-  const count = useComputed(() => (state === 0 ? "" : inFull(counts.value[state] ?? 0n)));
+  const count = useComputed(() => (countedStates.value.includes(state) ? inFull(countOf(state, counts.value)) : ""));
   const name = stateName(state);
   const penButton = (pen: Pen) => (
     <button

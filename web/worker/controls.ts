@@ -2,11 +2,13 @@
 
 import { type Rect, toRect } from "../../src/core/geometry.ts";
 import type { Params, RuleSource, Scene } from "../../src/core/scene.ts";
+import { World } from "../../src/engine/world.ts";
 import { GridWorld } from "../../src/script/grid-world.ts";
 import type { Bench } from "./bench.ts";
+import { withFewerStates } from "./fewer-states.ts";
 import { type PackedScene, pack } from "./packed.ts";
 import { post } from "./port.ts";
-import type { Pace, Point, Sight } from "./protocol.ts";
+import type { Pace, Point, RuleChange, Sight } from "./protocol.ts";
 import { declareAlike, yieldsToScript } from "./script-world.ts";
 import { checkSize } from "./size.ts";
 import { generationOf, Timeline } from "./timeline.ts";
@@ -103,18 +105,20 @@ export class Controls {
     bench.changed();
   }
 
-  /** Says whether a script has come in that declares a world of its own, unlike the last one's. */
-  async setRule(source: RuleSource): Promise<boolean> {
+  /** With `tidy`, cells in states that the rule has lost are cleared, since they would freeze all around them. */
+  async setRule(source: RuleSource, tidy: boolean): Promise<RuleChange> {
     const bench = this.#bench;
     const { world, session } = bench;
-    const old = session.script;
+    const [old, oldStates] = [session.script, bench.info.states];
     await session.setRule(source);
     bench.edited();
     // Another shape of world, or a script with state of its own, has no past to go back to.
     if (bench.world !== world) bench.timeline = new Timeline(bench.scene);
     bench.ownStart &&= session.script !== undefined;
     this.#ruleChanged();
-    return bench.differsFromScript && !(old && session.script && declareAlike(old, session.script));
+    const bringsWorld = bench.differsFromScript && !(old && session.script && declareAlike(old, session.script));
+    const cleared = tidy && !bringsWorld && bench.info.states < oldStates && (await this.#clearForeignStates());
+    return { bringsWorld, cleared };
   }
 
   setParams(values: Params): void {
@@ -170,6 +174,17 @@ export class Controls {
 
   checkpoint(): void {
     this.#bench.checkpoint();
+  }
+
+  async #clearForeignStates(): Promise<boolean> {
+    const bench = this.#bench;
+    const { world, info } = bench;
+    if (!(world instanceof World) || world.counts.length <= info.states) return false;
+    await bench.undoably(() => {
+      world.load(withFewerStates(world.snapshot(), info.states), world.generation);
+      bench.edited();
+    });
+    return true;
   }
 
   #ruleChanged(): void {

@@ -62,20 +62,33 @@ async function readUploads(
   if (worlds.length === 0) return { scene: await withCells(rules[0], current), rules };
   const { file, scene } = worlds[0];
   const isAtonWorld = !scene.rule && scene.topology && scene.palette;
-  const lent = isAtonWorld && !current?.replay ? current : undefined;
+  const lent = isAtonWorld && !(await ownsItsBoard(current)) ? current : undefined;
   const script = rules.find(({ name }) => /\.lua$/i.test(name));
   const rule = script ?? scene.rule ?? rules[0] ?? lent?.rule;
   const params = rule === scene.rule ? scene.params : rule === lent?.rule ? lent?.params : undefined;
-  return { scene: { ...scene, title: scene.title ?? file, rule, params }, rules };
+  return {
+    scene: {
+      ...scene,
+      title: scene.title ?? file ?? (rule?.text === undefined ? "Pasted pattern" : undefined),
+      rule,
+      params,
+    },
+    rules,
+  };
 }
 
 /** A script that says nothing about its world, and any `.rule` file, takes over the cells that are there. */
 async function withCells(rule: RuleSource, current: PackedScene | undefined): Promise<Scene> {
   const { script } = await resolveRule(rule);
-  if (!current || current.replay || script?.size || script?.edges) return { rule };
+  if (!current || script?.size || script?.edges || (await ownsItsBoard(current))) return { rule };
   const { pattern, topology } = unpack(current);
   const fits = script?.type !== "GRID" || topology?.edges !== "infinite";
   return fits && !script?.start({ width: 64, height: 64 }) ? { rule, pattern, topology } : { rule };
+}
+
+/** A GRID script with a size of its own, such as a game, suits no other cells, and its cells no other script. */
+async function ownsItsBoard(scene: PackedScene | undefined): Promise<boolean> {
+  return !!scene?.replay && !!scene.rule && (await resolveRule(scene.rule)).script?.size !== undefined;
 }
 
 function solid(topology: Topology = INFINITE, state: number): Pattern {

@@ -47,6 +47,13 @@ export interface Info {
   readonly grid?: Pick<GridScript, "tick" | "waits" | "alternative">;
 }
 
+export interface RuleChange {
+  /** Whether it is a script that declares another world than this one, and than the last script did. */
+  readonly bringsWorld: boolean;
+  /** Whether cells were cleared, because the rule lacks their states. */
+  readonly cleared: boolean;
+}
+
 export interface Sample {
   readonly generation: bigint;
   /** As `Simulation.counts`. */

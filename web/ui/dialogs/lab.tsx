@@ -29,7 +29,7 @@ export function Identify() {
       ))}
       <p class="hint">
         {selection.value
-          ? "The selected cells, alone on the plane."
+          ? "The selected cells, alone on the plane. Deselect to identify the whole world."
           : "The whole world. Select some cells to identify only those."}
       </p>
     </>

@@ -6,7 +6,7 @@ import { closeDialog } from "../../state/layout.ts";
 import { notify } from "../../state/notices.ts";
 import { selection } from "../../state/selection.ts";
 import { openReshaped } from "../../state/sources.ts";
-import { visibleCells } from "../../state/view.ts";
+import { followJump, visibleCells } from "../../state/view.ts";
 import { change, randomSeed } from "../../state/work.ts";
 import { ask, info, stateName } from "../../state/world.ts";
 import { bound, Form, MenuField, NumberField, setter } from "../controls.tsx";
@@ -99,7 +99,7 @@ export function GoTo() {
       notify("error", "A generation is a whole number from 0 to 2^900, such as 1000, 1e6 or 2^32");
       return;
     }
-    ask("goTo", generation);
+    followJump(ask("goTo", generation), generation);
     closeDialog();
   };
   return (
