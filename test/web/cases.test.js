@@ -31,8 +31,8 @@ async function bring({ file, bytes, text, generations }) {
     bytes ? new DragEvent("drop", { dataTransfer: data }) : new ClipboardEvent("paste", { clipboardData: data }),
   );
   const opened = () => history.state.work !== before;
-  await until(() => opened() || find(".notice.error") || withText("Open on its own"));
-  withText("Open on its own")?.click();
+  await until(() => opened() || find(".notice.error") || withText("Open alone"));
+  withText("Open alone")?.click();
   await until(() => opened() || find(".notice.error"));
   if (!opened()) return { refusal: find(".notice.error").textContent };
 

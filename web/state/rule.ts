@@ -9,7 +9,7 @@ import { Cancelled, standby } from "./remote.ts";
 import { deselect } from "./selection.ts";
 import { fit } from "./view.ts";
 import { change, script, title, touch } from "./work.ts";
-import { info, remote } from "./world.ts";
+import { info, remote, samples } from "./world.ts";
 
 const TYPING_MILLISECONDS = 90;
 /** A trial that has taken this long is not waited for when there is newer text. */
@@ -95,6 +95,7 @@ export async function useRule(source: RuleSource, isWhole = source.text === unde
 
 export async function useScriptWorld(): Promise<void> {
   deselect();
+  samples.value = [];
   await change("useScriptWorld");
   await fit();
 }

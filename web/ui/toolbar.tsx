@@ -50,7 +50,7 @@ export function SelectionBar() {
       <div class="floating selection-bar" role="toolbar" aria-label="Pasted cells">
         {turns}
         <button type="button" class="quiet" onClick={openHeld}>
-          Open on its own
+          Open alone
         </button>
         <button type="button" class="primary" onClick={drop}>
           Place
