@@ -19,6 +19,10 @@ export const watching = signal(true);
 
 /** Either a view that the user chose, or what to keep in view whatever the size of the viewport. */
 const aim = signal<View | { readonly around: Rect | undefined }>({ around: undefined });
+/** The generation that a jump is heading for. */
+const destination = signal<bigint | undefined>(undefined);
+/** The view that was given up to follow a jump, until the user chooses another. */
+let leftBehind: Camera | undefined;
 const hexagonal = computed(() => info.value.hexagonal);
 const topology = computed(() => info.value.topology);
 const panelsEnd = computed(() => {
@@ -46,15 +50,13 @@ export const chosenView = computed(() => ("scale" in aim.value ? camera.value.vi
 
 export function setView(view: View | undefined, cells?: Rect): void {
   destination.value = undefined;
+  leftBehind = undefined;
   aim.value = view ?? { around: cells };
 }
 
 export async function fit(): Promise<void> {
   setView(undefined, isBounded(topology.value) ? undefined : await ask("bounds"));
 }
-
-/** The generation that a jump is heading for. */
-const destination = signal<bigint | undefined>(undefined);
 
 /** Waits for a jump, and then follows the cells if they have all left the view, as a spaceship does. */
 export async function followJump(jump: Promise<unknown>, generation: bigint): Promise<void> {
@@ -64,8 +66,14 @@ export async function followJump(jump: Promise<unknown>, generation: bigint): Pr
 
 async function bringIntoView(): Promise<void> {
   const cells = await ask("bounds");
-  const seen = cells && intersect(cells, camera.value.visible);
-  if (seen && seen.width * seen.height === 0) setView(undefined, cells);
+  if (!cells) return;
+  const showsCells = ({ visible }: Camera): boolean => {
+    const seen = intersect(cells, visible);
+    return seen.width * seen.height > 0;
+  };
+  if (showsCells(camera.value)) return;
+  leftBehind ??= camera.value;
+  aim.value = showsCells(leftBehind) ? leftBehind.view : { around: cells };
 }
 
 export function middle(): Point {
