@@ -7,18 +7,24 @@ import { randomPattern } from "./random-rules.js";
 const worldsOf = (options) => ["hashlife", "tiled"].map((engine) => new World({ ...options, engine }));
 
 test.each([
-  ["B3/S23", 2, 600, 256],
+  ["B3/S23", 2, 850, 512],
+  ["B3/S23", 2, 1100, 32],
   ["B2/S345/4", 4, 330, 64],
-])("collecting garbage in the middle of a jump loses nothing under %s", (name, states, side, generations) => {
-  // The cells alone fill much of the megabyte, so that futures must go too.
-  const pattern = randomPattern({ x: 0, y: 0, width: side, height: side }, 0.4, states, 1);
-  const worlds = worldsOf({ rule: parseRule(name), pattern, memory: 1 });
-  for (let round = 0; round < 3; round++) {
-    for (const world of worlds) world.step(generations);
-    const [jumped, stepped] = worlds.map((world) => Buffer.from(world.read({ x: 0, y: 0, width: side, height: side })));
-    expect(jumped.equals(stepped)).toBe(true);
-  }
-});
+])(
+  "collecting garbage in the middle of a jump loses nothing: %s, %i states, side %i",
+  (name, states, side, generations) => {
+    // The cells alone fill much of the megabyte, so that futures must go too.
+    const pattern = randomPattern({ x: 0, y: 0, width: side, height: side }, 0.4, states, 1);
+    const worlds = worldsOf({ rule: parseRule(name), pattern, memory: 1 });
+    for (let round = 0; round < 3; round++) {
+      for (const world of worlds) world.step(generations);
+      const [jumped, stepped] = worlds.map((world) =>
+        Buffer.from(world.read({ x: 0, y: 0, width: side, height: side })),
+      );
+      expect(jumped.equals(stepped)).toBe(true);
+    }
+  },
+);
 
 test("a future from one phase is not taken for the other's", () => {
   const pattern = randomPattern({ x: 0, y: 0, width: 20, height: 20 }, 0.5, 2, 1);
