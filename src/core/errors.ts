@@ -40,5 +40,7 @@ export function inFile<T>(file: string | undefined, work: () => T): T {
 
 export function checkInteger(what: string, value: unknown, least: number, most: number): number {
   if (typeof value === "number" && Number.isInteger(value) && value >= least && value <= most) return value;
-  throw new CellwrightError(`${what} must be a whole number from ${least} to ${most}, not ${String(value)}`);
+  throw new CellwrightError(
+    `${what} must be a whole number from ${least} to ${most}, not ${String(value)}${typeof value === "bigint" ? "n" : ""}`,
+  );
 }

@@ -1,6 +1,6 @@
 /** Everywhere in Cellwright, x points right and y points down. Only Lua scripts and `.atonw` differ. */
 
-import { CellwrightError } from "./errors.ts";
+import { CellwrightError, checkInteger } from "./errors.ts";
 import { MAX_FLAT_CELLS } from "./limits.ts";
 
 export interface Size {
@@ -27,6 +27,24 @@ export function toRect({ x, y, width, height }: Rect | Bounds): Rect {
 
 export function toBounds({ x, y, width, height }: Rect | Bounds): Bounds {
   return { x: BigInt(x), y: BigInt(y), width: BigInt(width), height: BigInt(height) };
+}
+
+export function checkRect(area: Rect | Bounds): Rect {
+  if (!area) throw new CellwrightError(`expected a rectangle, not ${area}`);
+  const rect = toRect(area);
+  const { x, y, width, height } = rect;
+  if ([x, y, width, height].every(Number.isSafeInteger) && width >= 0 && height >= 0) return rect;
+  throw new CellwrightError(
+    `a rectangle needs whole numbers below 2^53 and a size of 0 or more, not ${area.width} × ${area.height} at (${area.x}, ${area.y})`,
+  );
+}
+
+export function checkCells({ width, height }: Size, cells: ArrayLike<number>): Uint8Array {
+  if (cells?.length !== width * height)
+    throw new CellwrightError(`${width} × ${height} cells need ${width * height} states, not ${cells?.length}`);
+  return cells instanceof Uint8Array
+    ? cells
+    : Uint8Array.from(cells, (state) => checkInteger("a state", state, 0, 255));
 }
 
 /** The part that both cover; its width or height is 0 if there is none. */

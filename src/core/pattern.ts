@@ -1,5 +1,5 @@
 import { CellwrightError } from "./errors.ts";
-import { allocateCells, type Bounds, type Rect, toBounds } from "./geometry.ts";
+import { allocateCells, type Bounds, checkCells, checkRect, type Rect, toBounds } from "./geometry.ts";
 import { MAX_TREE_LEVEL } from "./limits.ts";
 import { branch, leaf, paint, quad, sideOf, type Tree } from "./tree.ts";
 import { clipped, overlaid, type Symmetry, shifted, turned } from "./tree-edit.ts";
@@ -12,6 +12,11 @@ const TURNS: Record<Turn, Symmetry> = {
   "flip-x": (x, y, last) => [last - x, y],
   "flip-y": (x, y, last) => [x, last - y],
 };
+
+export function checkPattern(pattern: Pattern): Pattern {
+  if (pattern instanceof Pattern) return pattern;
+  throw new CellwrightError("expected a Pattern, such as a scene's `pattern` or a world's `snapshot()`");
+}
 
 /** Immutable cells at fixed places on the plane, however many and however far apart. */
 export class Pattern {
@@ -34,10 +39,9 @@ export class Pattern {
   }
 
   /** From the states of a rectangle's cells, row by row from the top. */
-  static fromCells({ x, y, width, height }: Rect, cells: ArrayLike<number>): Pattern {
-    if (cells.length !== width * height)
-      throw new CellwrightError(`${width} × ${height} cells need ${width * height} states, not ${cells.length}`);
-    const source = cells instanceof Uint8Array ? cells : Uint8Array.from(cells);
+  static fromCells(rect: Rect, cells: ArrayLike<number>): Pattern {
+    const { x, y, width, height } = checkRect(rect);
+    const source = checkCells({ width, height }, cells);
     const build = (level: number, left: number, top: number): Tree => {
       if (left >= width || top >= height) return null;
       const side = 2 ** level;
@@ -81,7 +85,8 @@ export class Pattern {
    * The states in a rectangle, row by row from the top. With `zoom`, the rectangle is measured in blocks of
    * 2^zoom cells a side, and each block gives a state found in it, 0 only if there is no other.
    */
-  read(rect: Rect, zoom = 0): Uint8Array {
+  read(area: Rect | Bounds, zoom = 0): Uint8Array {
+    const rect = checkRect(area);
     const picture = allocateCells(rect);
     const scale = BigInt(zoom);
     const [width, height] = [BigInt(rect.width) << scale, BigInt(rect.height) << scale];
@@ -105,6 +110,8 @@ export class Pattern {
   }
 
   translate(dx: number | bigint, dy: number | bigint): Pattern {
+    if (![dx, dy].every((step) => typeof step === "bigint" || Number.isInteger(step)))
+      throw new CellwrightError(`a pattern moves by whole numbers, not by (${dx}, ${dy})`);
     return new Pattern(this.tree, this.left + BigInt(dx), this.top + BigInt(dy));
   }
 
@@ -120,7 +127,7 @@ export class Pattern {
 
   /** This pattern with another on top, whose cells in state 0 are transparent. */
   overlay(other: Pattern): Pattern {
-    const { bounds } = other;
+    const { bounds } = checkPattern(other);
     if (!bounds || !this.tree) return bounds ? other : this;
     let tree: Tree = this.tree;
     let { left, top } = this;
@@ -144,6 +151,8 @@ export class Pattern {
 
   /** Turned or flipped about the middle of cell (0, 0). `flip-x` swaps left and right. */
   turn(turn: Turn): Pattern {
+    if (!Object.hasOwn(TURNS, turn))
+      throw new CellwrightError(`a turn is one of ${Object.keys(TURNS).join(", ")}, not ${turn}`);
     if (!this.tree) return this;
     const last = sideOf(this.tree.level) - 1n;
     const { left, top } = this;

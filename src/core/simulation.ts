@@ -31,9 +31,9 @@ export interface Simulation {
   get(x: number, y: number): number;
   set(x: number, y: number, state: number): void;
   /** As `Pattern.read`. */
-  read(rect: Rect, zoom?: number): Uint8Array;
+  read(rect: Rect | Bounds, zoom?: number): Uint8Array;
   /** Replaces the cells of a rectangle, given row by row. What lies outside the world is left out. */
-  write(rect: Rect, cells: Uint8Array): void;
+  write(rect: Rect | Bounds, cells: ArrayLike<number>): void;
   snapshot(): Pattern;
 }
 
@@ -41,12 +41,4 @@ export function checkGenerations(value: number | bigint): bigint {
   if ((typeof value === "bigint" || Number.isInteger(value)) && value >= 0 && value <= MAX_GENERATIONS)
     return BigInt(value);
   throw new CellwrightError(`generations must be a whole number from 0 to 2^900, not ${value}`);
-}
-
-export function checkRect(rect: Rect): Rect {
-  const { x, y, width, height } = rect;
-  if ([x, y, width, height].every(Number.isSafeInteger) && width >= 0 && height >= 0) return rect;
-  throw new CellwrightError(
-    `a rectangle needs whole numbers and a size of 0 or more, not ${width} × ${height} at (${x}, ${y})`,
-  );
 }

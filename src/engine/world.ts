@@ -1,9 +1,18 @@
 import { CellwrightError, checkInteger, type Warn } from "../core/errors.ts";
-import { allocateCells, type Bounds, copyCells, piecesOf, type Rect, type Size } from "../core/geometry.ts";
+import {
+  allocateCells,
+  type Bounds,
+  checkCells,
+  checkRect,
+  copyCells,
+  piecesOf,
+  type Rect,
+  type Size,
+} from "../core/geometry.ts";
 import { MAX_SEED, MAX_WORLD_CELLS } from "../core/limits.ts";
-import { Pattern } from "../core/pattern.ts";
+import { checkPattern, Pattern } from "../core/pattern.ts";
 import { soup } from "../core/random.ts";
-import { checkGenerations, checkRect, type Simulation } from "../core/simulation.ts";
+import { checkGenerations, type Simulation } from "../core/simulation.ts";
 import { checkTopology, clipToWorld, type Edges, INFINITE, isBounded, type Topology } from "../core/topology.ts";
 import type { Rule } from "../rule/rule.ts";
 import { Driver } from "./driver.ts";
@@ -127,16 +136,14 @@ export class World implements Simulation {
     this.write({ x, y, width: 1, height: 1 }, Uint8Array.of(checkInteger("a state", state, 0, 255)));
   }
 
-  read(rect: Rect, zoom = 0): Uint8Array {
+  read(rect: Rect | Bounds, zoom = 0): Uint8Array {
     return this.#driver.engine.read(checkRect(rect), checkInteger("zoom", zoom, 0, 1000));
   }
 
-  write(rect: Rect, cells: Uint8Array): void {
-    const inside = clipToWorld(checkRect(rect), this.topology);
-    if (cells.length !== rect.width * rect.height)
-      throw new CellwrightError(
-        `${rect.width} × ${rect.height} cells need ${rect.width * rect.height} states, not ${cells.length}`,
-      );
+  write(area: Rect | Bounds, states: ArrayLike<number>): void {
+    const rect = checkRect(area);
+    const cells = checkCells(rect, states);
+    const inside = clipToWorld(rect, this.topology);
     if (inside.width === 0 || inside.height === 0) return;
     const kept = inside.width === rect.width && inside.height === rect.height ? cells : allocateCells(inside);
     if (kept !== cells) copyCells(cells, rect, kept, inside);
@@ -182,6 +189,7 @@ export class World implements Simulation {
   }
 
   #checkFits(pattern: Pattern): Pattern {
+    checkPattern(pattern);
     const { width, height } = this.topology;
     const bounds = this.topology.edges === "infinite" ? null : pattern.bounds;
     const sticksOut = (start: bigint, length: bigint, side: number): boolean =>

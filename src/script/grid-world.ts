@@ -1,9 +1,16 @@
 import { CellwrightError, checkInteger, inFile, type Warn } from "../core/errors.ts";
-import { allocateCells, type Bounds, copyCells, intersect, type Rect } from "../core/geometry.ts";
-import { MAX_GENERATIONS } from "../core/limits.ts";
+import {
+  allocateCells,
+  type Bounds,
+  checkCells,
+  checkRect,
+  copyCells,
+  intersect,
+  type Rect,
+} from "../core/geometry.ts";
 import { Pattern } from "../core/pattern.ts";
 import type { Input, Params, Replay } from "../core/scene.ts";
-import type { Simulation } from "../core/simulation.ts";
+import { checkGenerations, type Simulation } from "../core/simulation.ts";
 import { checkTopology, isBounded, type Topology } from "../core/topology.ts";
 import { DEFAULT_GRID_SIZE } from "./board.ts";
 import { REPLAY_MILLISECONDS } from "./limits.ts";
@@ -148,8 +155,8 @@ export class GridWorld implements Simulation {
     this.write({ x, y, width: 1, height: 1 }, Uint8Array.of(checkInteger("a state", state, 0, 255)));
   }
 
-  read(rect: Rect, zoom = 0): Uint8Array {
-    checkRect(rect);
+  read(area: Rect | Bounds, zoom = 0): Uint8Array {
+    const rect = checkRect(area);
     if (zoom !== 0) return this.snapshot().read(rect, checkInteger("zoom", zoom, 0, 1000));
     const cells = allocateCells(rect);
     copyCells(this.#run.board.current, this.#whole, cells, rect);
@@ -157,12 +164,10 @@ export class GridWorld implements Simulation {
   }
 
   /** Refused while the script has locked its cells. */
-  write(rect: Rect, cells: Uint8Array): void {
-    const inside = intersect(checkRect(rect), this.#whole);
-    if (cells.length !== rect.width * rect.height)
-      throw new CellwrightError(
-        `${rect.width} × ${rect.height} cells need ${rect.width * rect.height} states, not ${cells.length}`,
-      );
+  write(area: Rect | Bounds, states: ArrayLike<number>): void {
+    const rect = checkRect(area);
+    const cells = checkCells(rect, states);
+    const inside = intersect(rect, this.#whole);
     const kept = allocateCells(inside);
     if (kept.length === 0) return;
     copyCells(cells, rect, kept, inside);
@@ -200,18 +205,4 @@ export class GridWorld implements Simulation {
 
 function checkGeneration(generation: number | bigint, least: number): number {
   return checkInteger("a GRID script's generation", Number(generation), least, Number.MAX_SAFE_INTEGER);
-}
-
-function checkGenerations(value: number | bigint): bigint {
-  if ((typeof value === "bigint" || Number.isInteger(value)) && value >= 0 && value <= MAX_GENERATIONS)
-    return BigInt(value);
-  throw new CellwrightError(`generations must be a whole number from 0 to 2^900, not ${value}`);
-}
-
-function checkRect(rect: Rect): Rect {
-  const { x, y, width, height } = rect;
-  if ([x, y, width, height].every(Number.isSafeInteger) && width >= 0 && height >= 0) return rect;
-  throw new CellwrightError(
-    `a rectangle needs whole numbers and a size of 0 or more, not ${width} × ${height} at (${x}, ${y})`,
-  );
 }

@@ -109,3 +109,24 @@ test.each([
   expect(make).toThrow(CellwrightError);
   expect(make).toThrow(reason);
 });
+
+test("cells are written from a plain array, and read back within the world's bounds", () => {
+  const world = new World({ rule: parseRule("B3/S23"), size: { width: 9, height: 9 } });
+  world.write({ x: 3, y: 4, width: 3, height: 1 }, [1, 0, 1]);
+  expect([...world.read(world.bounds)]).toEqual([1, 0, 1]);
+  expect([...world.snapshot().read(world.bounds)]).toEqual([1, 0, 1]);
+});
+
+test.each([
+  [(world) => world.write({ x: 0, y: 0, width: 1, height: 1 }, [256]), /a state must be/],
+  [(world) => world.read(world.bounds), /expected a rectangle, not null/],
+  [(world) => world.load({ pattern: Pattern.empty }), /expected a Pattern/],
+  [(world) => world.snapshot().overlay({ pattern: Pattern.empty }), /expected a Pattern/],
+  [(world) => world.snapshot().turn(90), /a turn is one of clockwise/],
+  [(world) => world.snapshot().translate(1.5, 0), /whole numbers/],
+  [(world) => world.set(0, 0, 1n), /not 1n/],
+])("%s is refused with a reason", (misuse, reason) => {
+  const call = () => misuse(new World({ rule: parseRule("B3/S23") }));
+  expect(call).toThrow(CellwrightError);
+  expect(call).toThrow(reason);
+});

@@ -7,6 +7,7 @@ import { soup } from "../../src/core/random.ts";
 import type { RuleSource } from "../../src/core/scene.ts";
 import type { Topology } from "../../src/core/topology.ts";
 import { MAX_TEXT_BYTES } from "../../src/format/limits.ts";
+import { RULE_FILE_ENDING } from "../../src/rule/rule-file.ts";
 import { findEntry } from "../../src/scene/library.ts";
 import welcomeText from "../welcome.lua?raw";
 import { pack } from "../worker/packed.ts";
@@ -27,7 +28,7 @@ const WELCOME_SCALE = 6;
 let waitingForRule: readonly Upload[] = [];
 
 export async function openUploads(uploads: readonly Upload[]): Promise<boolean> {
-  const isRule = ({ file = "" }: Upload): boolean => /\.rule$/i.test(file);
+  const isRule = ({ file = "" }: Upload): boolean => RULE_FILE_ENDING.test(file);
   const waiting = uploads.every(isRule) ? waitingForRule : [];
   await ask("checkpoint");
   const origin = { uploads: [...waiting, ...uploads], current: checkpoint.value?.scene };
