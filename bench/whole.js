@@ -1,6 +1,6 @@
 /** All that surrounds the stepping: start-up, files, scripts, the lab and the app. */
 
-import { best, bounded, execute, golly, megabytes, runOnce, scratch, speed, time } from "./measure.js";
+import { best, bounded, execute, figure, golly, megabytes, runOnce, scratch, speed, time } from "./measure.js";
 
 function* latency() {
   const idle = best(() => execute(process.execPath, ["-e", "0"]), "wall", 9).wall;
@@ -31,10 +31,17 @@ async function grid() {
 }
 
 async function app() {
-  const { stopMs, drawMs, generationsPerSecond, editToScreenMs } = await (await import("./app.js")).measureApp();
-  const { seconds } = best(() => runOnce("--size", 4096, "--soup", 0.5, "--gens", 1000, "--threads", 1));
+  const { GENERATIONS, measureApp } = await import("./app.js");
+  const { stopMs, drawMs, generationsPerSecond, editToScreenMs } = await measureApp();
+  const { seconds } = best(() => runOnce("--size", 4096, "--soup", 0.5, "--gens", GENERATIONS));
   return [
-    speed("App, 4096² Life, 1,000 generations", 1000 / generationsPerSecond, "command line", seconds, 0.6),
+    speed(
+      `App, 4096² Life, ${figure(GENERATIONS)} generations, all cores`,
+      GENERATIONS / generationsPerSecond,
+      "command line",
+      seconds,
+      0.6,
+    ),
     bounded("App, Stop while flat out", stopMs / 1000, 0.1, ""),
     bounded("App, drawing while flat out", drawMs / 1000, 0.1, ""),
     bounded("App, from an edit to the screen", editToScreenMs / 1000, 0.3, ""),
