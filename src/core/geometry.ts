@@ -31,11 +31,12 @@ export function toBounds({ x, y, width, height }: Rect | Bounds): Bounds {
 
 export function checkRect(area: Rect | Bounds): Rect {
   if (!area) throw new CellwrightError(`expected a rectangle, not ${area}`);
-  const rect = toRect(area);
-  const { x, y, width, height } = rect;
-  if ([x, y, width, height].every(Number.isSafeInteger) && width >= 0 && height >= 0) return rect;
+  const { x, y, width, height } = area;
+  const isWhole = (value: number | bigint): boolean =>
+    Number.isSafeInteger(typeof value === "bigint" ? Number(value) : value);
+  if ([x, y, width, height].every(isWhole) && width >= 0 && height >= 0) return toRect(area);
   throw new CellwrightError(
-    `a rectangle needs whole numbers below 2^53 and a size of 0 or more, not ${area.width} × ${area.height} at (${area.x}, ${area.y})`,
+    `a rectangle needs whole numbers below 2^53 and a size of 0 or more, not ${width} × ${height} at (${x}, ${y})`,
   );
 }
 

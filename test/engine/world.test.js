@@ -120,6 +120,8 @@ test("cells are written from a plain array, and read back within the world's bou
 test.each([
   [(world) => world.write({ x: 0, y: 0, width: 1, height: 1 }, [256]), /a state must be/],
   [(world) => world.read(world.bounds), /expected a rectangle, not null/],
+  [(world) => world.get(null, 0), /needs whole numbers/],
+  [(world) => world.get("3", 0), /needs whole numbers/],
   [(world) => world.load({ pattern: Pattern.empty }), /expected a Pattern/],
   [(world) => world.snapshot().overlay({ pattern: Pattern.empty }), /expected a Pattern/],
   [(world) => world.snapshot().turn(90), /a turn is one of clockwise/],
