@@ -7,6 +7,7 @@ import { checkTopology, INFINITE, isBounded, type Topology } from "../../src/cor
 import { branch, leaf } from "../../src/core/tree.ts";
 import { decodeLink } from "../../src/format/link.ts";
 import { readScene } from "../../src/format/read.ts";
+import { RULE_FILE_ENDING } from "../../src/rule/rule-file.ts";
 import { looseName } from "../../src/rule/spelling.ts";
 import { findEntry } from "../../src/scene/library.ts";
 import { type Lookup, resolveRule } from "../../src/scene/resolve.ts";
@@ -25,7 +26,7 @@ export type Origin =
 
 /** Finds rules by the names of their files, whatever the ending and letter case. */
 export function lookupAmong(rules: readonly RuleSource[]): Lookup {
-  const stem = (name: string): string => looseName(name.replace(/\.(rule|lua)$/i, ""));
+  const stem = (name: string): string => looseName(name.replace(RULE_FILE_ENDING, "").replace(/\.lua$/i, ""));
   const declared = (text = ""): string => /^\s*@RULE\s+(\S+)/m.exec(text)?.[1] ?? "";
   return (wanted) => rules.findLast(({ name, text }) => [stem(name), stem(declared(text))].includes(stem(wanted)));
 }
