@@ -5,10 +5,9 @@
  */
 
 import { CellwrightError, checkInteger } from "../core/errors.ts";
-import type { Pattern } from "../core/pattern.ts";
+import { checkPattern, type Pattern } from "../core/pattern.ts";
 import { INFINITE, isBounded, type Topology } from "../core/topology.ts";
 import { World } from "../engine/world.ts";
-import { checkPattern } from "../format/check-scene.ts";
 import { fillsEmptySpace } from "../rule/evaluate.ts";
 import { reachOf } from "../rule/neighborhood.ts";
 import type { Offset, Rule } from "../rule/rule.ts";

@@ -1,13 +1,9 @@
 /** What it means for cells to come again, in each shape of world. */
 
 import { mod } from "../core/geometry.ts";
-import type { Topology } from "../core/topology.ts";
+import { isPlainTorus, type Topology } from "../core/topology.ts";
 import type { Offset } from "../rule/rule.ts";
 import { type Cells, inOrder, sameShape } from "./cells.ts";
-
-function isPlainTorus({ edges, shiftX, shiftY }: Topology): boolean {
-  return edges === "torus" && !shiftX && !shiftY;
-}
 
 /**
  * How far `before` has moved to become `after`, if it has, by at most `farthest` cells. Only moves count under

@@ -3,7 +3,7 @@
 import { CellwrightError, checkInteger, type Warn } from "../core/errors.ts";
 import type { Size } from "../core/geometry.ts";
 import { MAX_SEED } from "../core/limits.ts";
-import { hash } from "../core/random.ts";
+import { checkDensity, hash } from "../core/random.ts";
 import type { Params, RuleSource, Scene } from "../core/scene.ts";
 import type { Edges } from "../core/topology.ts";
 import { readCellwright, writeCellwright } from "../format/cellwright.ts";
@@ -187,8 +187,7 @@ function countRuns({ axes, densities, repeats, generations, seed }: Design): num
     if (!Array.isArray(values) || values.length === 0) throw new CellwrightError(`${name} needs a list of values`);
     total *= values.length;
   }
-  for (const density of densities ?? [])
-    if (!(density >= 0 && density <= 1)) throw new CellwrightError(`a density must be from 0 to 1, not ${density}`);
+  for (const density of densities ?? []) checkDensity(density);
   if (total > MAX_SWEEP_RUNS)
     throw new CellwrightError(`a sweep of ${total} runs is too large; the limit is ${MAX_SWEEP_RUNS}`);
   return total;

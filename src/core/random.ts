@@ -4,6 +4,7 @@
  * through these functions: their values must never change.
  */
 
+import { CellwrightError } from "./errors.ts";
 import { allocateCells, type Rect } from "./geometry.ts";
 
 export const GOLDEN = 0x9e3779b9 | 0;
@@ -59,10 +60,14 @@ export function threshold(probability: number): number {
   return Math.round(Math.min(1, Math.max(0, probability)) * 2 ** 32);
 }
 
+export function checkDensity(density: number): void {
+  if (!(density >= 0 && density <= 1)) throw new CellwrightError(`a density must be from 0 to 1, not ${density}`);
+}
+
 /** Random cells: the share `density` of them is not 0, spread evenly over the other states. */
 export function soup(rect: Rect, density: number, states: number, seed: number): Uint8Array {
   const cells = allocateCells(rect);
-  const limit = threshold(density);
+  const limit = states > 1 ? threshold(density) : 0;
   const scale = (states - 1) / Math.max(1, limit);
   const { width, height } = rect;
   for (let row = 0; row < height; row++) {

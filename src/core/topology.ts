@@ -1,5 +1,5 @@
 import { CellwrightError, checkInteger } from "./errors.ts";
-import { mod, type Rect, type Size } from "./geometry.ts";
+import { type Bounds, mod, type Rect, type Size } from "./geometry.ts";
 import { MAX_WORLD_CELLS, MAX_WORLD_SIDE } from "./limits.ts";
 
 export const EDGES = ["torus", "dead", "infinite", "klein", "cross", "sphere"] as const;
@@ -11,7 +11,7 @@ export type Edges = (typeof EDGES)[number];
  */
 export interface Topology extends Size {
   readonly edges: Edges;
-  /** How far right a cell comes out on leaving the bottom edge of a torus; 0 or 1 on a Klein bottle. */
+  /** How far right a cell comes out on leaving the bottom edge of a torus or a Klein bottle. */
   readonly shiftX?: number;
   /** How far down a cell comes out on leaving the right edge. */
   readonly shiftY?: number;
@@ -23,6 +23,28 @@ export const INFINITE: Topology = { edges: "infinite", width: Infinity, height: 
 
 export function isBounded({ width, height }: Size): boolean {
   return width !== Infinity && height !== Infinity;
+}
+
+/** Whether opposite edges are joined straight, or not at all. */
+export function isPlain({ edges, shiftX, shiftY }: Topology): boolean {
+  return (edges === "torus" || edges === "dead") && !shiftX && !shiftY;
+}
+
+export function isPlainTorus(topology: Topology): boolean {
+  return topology.edges === "torus" && isPlain(topology);
+}
+
+export function sticksOut({ x, y, width, height }: Bounds, world: Size): boolean {
+  const overhangs = (start: bigint, length: bigint, side: number): boolean =>
+    side !== Infinity && (start < 0n || start + length > side);
+  return overhangs(x, width, world.width) || overhangs(y, height, world.height);
+}
+
+export function checkFits(bounds: Bounds | null, world: Size): void {
+  if (!bounds || !sticksOut(bounds, world)) return;
+  throw new CellwrightError(
+    `the pattern, ${bounds.width} × ${bounds.height} at (${bounds.x}, ${bounds.y}), does not fit a world of ${world.width} × ${world.height}`,
+  );
 }
 
 /** The part of `rect` that lies in the world. */

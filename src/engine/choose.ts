@@ -2,12 +2,12 @@
 
 import { CellwrightError } from "../core/errors.ts";
 import type { Pattern } from "../core/pattern.ts";
-import { isBounded } from "../core/topology.ts";
+import { isBounded, isPlain } from "../core/topology.ts";
 import type { Square, Tree } from "../core/tree.ts";
-import { hasRadiusOne, squareCircuits } from "../kernel/square.ts";
+import { squareCircuits } from "../kernel/square.ts";
 import { fillsEmptySpace, isRandom } from "../rule/evaluate.ts";
+import { hasRadiusOne } from "../rule/neighborhood.ts";
 import { DenseEngine } from "./dense/dense.ts";
-import { isPlain } from "./dense/layout.ts";
 import type { Engine, EngineName, Setup } from "./engine.ts";
 import { HashLifeEngine } from "./hashlife/hashlife.ts";
 import { ReferenceEngine } from "./reference.ts";

@@ -11,9 +11,17 @@ import {
 } from "../core/geometry.ts";
 import { MAX_SEED, MAX_WORLD_CELLS } from "../core/limits.ts";
 import { checkPattern, Pattern } from "../core/pattern.ts";
-import { soup } from "../core/random.ts";
+import { checkDensity, soup } from "../core/random.ts";
 import { checkGenerations, type Simulation } from "../core/simulation.ts";
-import { checkTopology, clipToWorld, type Edges, INFINITE, isBounded, type Topology } from "../core/topology.ts";
+import {
+  checkFits,
+  checkTopology,
+  clipToWorld,
+  type Edges,
+  INFINITE,
+  isBounded,
+  type Topology,
+} from "../core/topology.ts";
 import type { Rule } from "../rule/rule.ts";
 import { Driver } from "./driver.ts";
 import { ENGINE_NAMES, type EngineName, type Setup } from "./engine.ts";
@@ -72,7 +80,7 @@ export class World implements Simulation {
     this.#options = { ...options, pattern: undefined };
     this.#rule = rest.rule;
     this.#generation = checkGenerations(rest.generation ?? 0);
-    this.#driver = this.#start(rest.rule, this.#checkFits(pattern));
+    this.#driver = this.#start(rest.rule, this.#admit(pattern));
   }
 
   /** Setting it keeps the cells and the generation. If the rule is refused, nothing changes. */
@@ -159,7 +167,7 @@ export class World implements Simulation {
    */
   randomize(density: number, options: { readonly rect?: Rect; readonly seed?: number } = {}): void {
     const { width, height } = this.topology;
-    if (!(density >= 0 && density <= 1)) throw new CellwrightError(`a density must be from 0 to 1, not ${density}`);
+    checkDensity(density);
     if (!options.rect && !isBounded(this.topology))
       throw new CellwrightError("a random fill of an endless world needs a size");
     const rect = clipToWorld(checkRect(options.rect ?? { x: 0, y: 0, width, height }), this.topology);
@@ -167,14 +175,13 @@ export class World implements Simulation {
       throw new CellwrightError(`${rect.width} × ${rect.height} cells are too many to fill; the limit is 2^32`);
     const seed = checkInteger("the seed", options.seed ?? this.seed, 0, MAX_SEED);
     if (rect.width === 0 || rect.height === 0) return;
-    for (const piece of piecesOf(rect))
-      this.#driver.write(piece, soup(piece, this.#rule.states > 1 ? density : 0, this.#rule.states, seed));
+    for (const piece of piecesOf(rect)) this.#driver.write(piece, soup(piece, density, this.#rule.states, seed));
   }
 
   /** Replaces all cells, and sets the generation. The compiled rule is kept, so this is cheap. */
   load(pattern: Pattern, generation: number | bigint = 0): void {
     const checked = checkGenerations(generation);
-    if (this.#checkFits(pattern).counts.length > this.#states) this.#restart(this.#rule, pattern);
+    if (this.#admit(pattern).counts.length > this.#states) this.#restart(this.#rule, pattern);
     else this.#driver.load(pattern);
     this.#generation = checked;
   }
@@ -188,17 +195,9 @@ export class World implements Simulation {
     this.#driver.engine.close?.();
   }
 
-  #checkFits(pattern: Pattern): Pattern {
+  #admit(pattern: Pattern): Pattern {
     checkPattern(pattern);
-    const { width, height } = this.topology;
-    const bounds = this.topology.edges === "infinite" ? null : pattern.bounds;
-    const sticksOut = (start: bigint, length: bigint, side: number): boolean =>
-      side !== Infinity && (start < 0n || start + length > side);
-    if (bounds && (sticksOut(bounds.x, bounds.width, width) || sticksOut(bounds.y, bounds.height, height))) {
-      throw new CellwrightError(
-        `the pattern, ${bounds.width} × ${bounds.height} at (${bounds.x}, ${bounds.y}), does not fit a world of ${width} × ${height}`,
-      );
-    }
+    if (this.topology.edges !== "infinite") checkFits(pattern.bounds, this.topology);
     return pattern;
   }
 

@@ -6,7 +6,7 @@ import { MAX_FLAT_CELLS } from "../core/limits.ts";
 import { fullPalette, toColor, toRgb } from "../core/palette.ts";
 import { Pattern } from "../core/pattern.ts";
 import type { Scene } from "../core/scene.ts";
-import { checkTopology, INFINITE, isBounded } from "../core/topology.ts";
+import { checkTopology, INFINITE, isBounded, isPlainTorus } from "../core/topology.ts";
 import { gridOf } from "./frame.ts";
 
 const HEADER = 8;
@@ -42,7 +42,7 @@ export function readAtonw(bytes: Uint8Array): Scene {
 export function writeAtonw(scene: Scene, warn?: Warn): Uint8Array {
   const grid = gridOf(scene, ".atonw");
   const { topology = INFINITE } = scene;
-  if (topology.edges !== "torus" || !isBounded(topology) || topology.shiftX || topology.shiftY)
+  if (!isPlainTorus(topology) || !isBounded(topology))
     warn?.(`an .atonw world is a plain torus, so this one will reopen as a torus of ${grid.width} × ${grid.height}`);
   const bytes = new Uint8Array(lengthFor(grid));
   const view = new DataView(bytes.buffer);

@@ -4,7 +4,7 @@ import type { Place } from "../core/errors.ts";
 import { MAX_GENERATIONS } from "../core/limits.ts";
 import type { Pattern } from "../core/pattern.ts";
 import type { RuleSource, Scene } from "../core/scene.ts";
-import { INFINITE, type Topology } from "../core/topology.ts";
+import { INFINITE, sticksOut, type Topology } from "../core/topology.ts";
 import { gridSuffix, splitGridSuffix } from "../rule/grid-suffix.ts";
 import { findRule } from "../rule/parse.ts";
 import { quote } from "../rule/spelling.ts";
@@ -96,12 +96,7 @@ export class Notes {
     const { topology = INFINITE } = this;
     const pattern = cells.translate(...middleOf(topology));
     const bounds = this.topology && pattern.bounds;
-    const sticksOut = (start: bigint, length: bigint, side: number): boolean =>
-      side !== Infinity && (start < 0n || start + length > side);
-    if (
-      bounds &&
-      (sticksOut(bounds.x, bounds.width, topology.width) || sticksOut(bounds.y, bounds.height, topology.height))
-    ) {
+    if (bounds && sticksOut(bounds, topology)) {
       const where = this.position ? ` at position ${this.position}` : "";
       throw this.#lines.error(
         `the pattern of ${bounds.width} × ${bounds.height} cells${where} does not fit inside its grid ${gridSuffix(topology)}`,

@@ -2,6 +2,7 @@
 
 import type { Rule } from "../rule/rule.ts";
 import { byteKernel } from "./bytes.ts";
+import { MemoryPlan } from "./memory-plan.ts";
 import { squareCircuits, stepSquare } from "./square.ts";
 import type { Circuit } from "./synthesize.ts";
 import {
@@ -12,7 +13,6 @@ import {
   i32,
   ModuleBuilder,
   result,
-  roundUp,
   times,
   v128,
   when,
@@ -111,15 +111,14 @@ function byteLeaves(rule: Rule): LeafKernel {
   const kernels = rule.phases.map((law) =>
     byteKernel(rule.states, rule.neighbors, law, { pitch: 16, rows: 14, columns: 14 }),
   );
-  const slot = roundUp(
-    Math.max(...kernels.map(({ tableBytes, scratchBytes }) => Math.max(tableBytes, scratchBytes))),
-    64,
-  );
-  const scratch = 512 + kernels.length * slot;
-  const output = scratch + slot;
-  const memory = allocateMemory(output + 64);
+  const plan = new MemoryPlan();
+  plan.reserve(2 * 256);
+  const tables = kernels.map((kernel) => plan.reserve(kernel.tableBytes));
+  const scratch = plan.reserve(Math.max(...kernels.map((kernel) => kernel.scratchBytes)));
+  const output = plan.reserve(64);
+  const memory = plan.allocate();
   const module = new ModuleBuilder();
-  const calls = kernels.map((kernel, i) => kernel.link(module, `block${i}`, memory, 512 + i * slot, false));
+  const calls = kernels.map((kernel, i) => kernel.link(module, `block${i}`, memory, tables[i], false));
 
   const step = module.define("step", (locals, nw, ne, sw, se, generations, phase) => {
     const [grid, corner] = [locals.i32(), locals.i32()];

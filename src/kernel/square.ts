@@ -5,7 +5,7 @@
  */
 
 import { isRandom } from "../rule/evaluate.ts";
-import { reachOf } from "../rule/neighborhood.ts";
+import { hasRadiusOne } from "../rule/neighborhood.ts";
 import type { Rule } from "../rule/rule.ts";
 import { type Circuit, circuitsOf } from "./synthesize.ts";
 import { emitGates, type Source, unroll } from "./unroll.ts";
@@ -13,11 +13,6 @@ import { type Code, i32, type Local, type Locals, times, v128, when, whileDo } f
 
 /** Larger circuits take longer to compile than they save. */
 const MAX_GATES = 300;
-
-export function hasRadiusOne({ neighbors }: Rule): boolean {
-  const { x, y } = reachOf(neighbors);
-  return x <= 1 && y <= 1;
-}
 
 /** A circuit for each phase, if the rule suits this kernel. */
 export function squareCircuits(rule: Rule, updates: number): Circuit[] | undefined {

@@ -1,5 +1,5 @@
 import { checkInteger } from "../core/errors.ts";
-import type { Offset } from "./rule.ts";
+import type { Offset, Rule } from "./rule.ts";
 
 /** The offsets within `radius` each way that `includes` accepts, row by row from the top, without (0, 0). */
 export function neighborhood(radius: number, includes: (dx: number, dy: number) => boolean): Offset[] {
@@ -29,4 +29,9 @@ export function reachOf(neighbors: readonly Offset[]): { x: number; y: number } 
     reach.y = Math.max(reach.y, Math.abs(dy));
   }
   return reach;
+}
+
+export function hasRadiusOne({ neighbors }: Rule): boolean {
+  const { x, y } = reachOf(neighbors);
+  return x <= 1 && y <= 1;
 }

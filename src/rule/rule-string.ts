@@ -3,6 +3,7 @@
 import { CellDice, guarded, isRandom, nextState } from "./evaluate.ts";
 import { spellConditions } from "./isotropic.ts";
 import { spellMap } from "./near-rules.ts";
+import { hasRadiusOne } from "./neighborhood.ts";
 import { parseRule } from "./parse.ts";
 import type { Rule } from "./rule.ts";
 
@@ -26,8 +27,7 @@ export function ruleStringOf(rule: Rule): string | undefined {
 /** The middle cell's next state in each block. */
 function resultsOf(rule: Rule): number[] | undefined {
   const { states, neighbors, phases } = rule;
-  const isNear = neighbors.every(([x, y]) => Math.abs(x) <= 1 && Math.abs(y) <= 1);
-  if (states !== 2 || !isNear || phases.length > 1 || isRandom(rule)) return undefined;
+  if (states !== 2 || !hasRadiusOne(rule) || phases.length > 1 || isRandom(rule)) return undefined;
   const dice = new CellDice();
   const resultOf = (block: number): number => {
     const at = (x: number, y: number): number => (block >> (4 - 3 * y - x)) & 1;

@@ -3,6 +3,7 @@
 import { CellwrightError, type Warn } from "../core/errors.ts";
 import type { Params, RuleSource } from "../core/scene.ts";
 import type { Topology } from "../core/topology.ts";
+import { checkRuleSource } from "../format/check-scene.ts";
 import { splitGridSuffix } from "../rule/grid-suffix.ts";
 import { nearestNames } from "../rule/nearest.ts";
 import { findRule, RULE_NAMES } from "../rule/parse.ts";
@@ -65,8 +66,7 @@ export function unknownRule(name: string, folders: readonly string[] = [], found
 
 export async function resolveRule(wanted: RuleSource, options: ResolveOptions = {}): Promise<Resolved> {
   const { lookup, params = {}, seed, warn } = options;
-  if (typeof wanted?.name !== "string")
-    throw new CellwrightError('expected a rule such as { name: "B3/S23" }, or { name, text } for a script');
+  checkRuleSource(wanted);
   // A Rule has a name too, and so passes for a source; but the name may be unknown, or another rule's.
   const given = "phases" in wanted ? (wanted as Rule) : undefined;
   const { source, topology } = given ? { source: { name: given.name } } : locateRule(wanted, lookup);

@@ -1,7 +1,8 @@
 import { CellwrightError, type Warn } from "../core/errors.ts";
-import { copyCells, type Size, toRect } from "../core/geometry.ts";
+import { copyCells, type Size } from "../core/geometry.ts";
 import type { Pattern } from "../core/pattern.ts";
 import type { Input, Params, Replay } from "../core/scene.ts";
+import { checkFits } from "../core/topology.ts";
 import { Board } from "./board.ts";
 import type { GridProgram } from "./grid-program.ts";
 import { checkParams } from "./parameters.ts";
@@ -23,12 +24,7 @@ export class Run {
     const { width, height } = size;
     this.board = new Board(size);
     const pattern = start ?? script.start(size);
-    const box = pattern?.bounds && toRect(pattern.bounds);
-    if (box && (box.x < 0 || box.y < 0 || box.x + box.width > width || box.y + box.height > height)) {
-      throw new CellwrightError(
-        `the pattern, ${box.width} × ${box.height} at (${box.x}, ${box.y}), does not fit a world of ${width} × ${height}`,
-      );
-    }
+    if (pattern) checkFits(pattern.bounds, size);
     if (pattern) this.board.current.set(pattern.read({ x: 0, y: 0, width, height }));
     this.generation = from;
     this.params = script.params;

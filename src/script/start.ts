@@ -29,7 +29,7 @@ export function readStart(
     if (typeof value === "number" && value >= 0 && value <= 1) {
       return (size) => {
         const rect = { x: 0, y: 0, width: size.width, height: size.height };
-        return Pattern.fromCells(rect, soup(rect, soupStates > 1 ? value : 0, soupStates, source.seed));
+        return Pattern.fromCells(rect, soup(rect, value, soupStates, source.seed));
       };
     }
     if (typeof value !== "string") return refuse(name, "a density from 0 to 1, a picture or a function", value);

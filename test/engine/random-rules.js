@@ -74,5 +74,5 @@ export const anyRules = withTraits(shapes(...adjacent, ...distant), { coins: fc.
 export const adjacentRules = withTraits(shapes(...adjacent), {});
 
 export function randomPattern(rect, density, states, seed) {
-  return Pattern.fromCells(rect, soup(rect, states > 1 ? density : 0, states, seed));
+  return Pattern.fromCells(rect, soup(rect, density, states, seed));
 }

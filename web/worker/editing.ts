@@ -4,7 +4,7 @@ import { CellwrightError } from "../../src/core/errors.ts";
 import { piecesOf, type Rect, toRect } from "../../src/core/geometry.ts";
 import { Pattern, type Turn } from "../../src/core/pattern.ts";
 import { soup } from "../../src/core/random.ts";
-import { clipToWorld, isBounded } from "../../src/core/topology.ts";
+import { clipToWorld, isBounded, sticksOut } from "../../src/core/topology.ts";
 import { World } from "../../src/engine/world.ts";
 import type { Bench } from "./bench.ts";
 import { type PackedScene, unpack } from "./packed.ts";
@@ -86,7 +86,7 @@ export class Editing {
     return this.#edit(() => {
       this.#checkArea(rect);
       if (anew) this.#empty();
-      this.#write(rect, (piece) => soup(piece, states > 1 ? density : 0, states, seed));
+      this.#write(rect, (piece) => soup(piece, density, states, seed));
     });
   }
 
@@ -193,10 +193,7 @@ export class Editing {
   }
 
   #checkFits({ bounds }: Pattern): void {
-    if (!bounds) return;
-    const rect = toRect(bounds);
-    const inside = clipToWorld(rect, this.#bench.world.topology);
-    if (inside.width < rect.width || inside.height < rect.height)
+    if (bounds && sticksOut(bounds, this.#bench.world.topology))
       throw new CellwrightError("those cells would reach beyond the edge of the world");
   }
 }

@@ -6,6 +6,7 @@
 import { Pattern } from "../../src/core/pattern.ts";
 import type { Replay, Scene } from "../../src/core/scene.ts";
 import { quad, Square, type Tree } from "../../src/core/tree.ts";
+import { joinBytes } from "../../src/format/text.ts";
 
 interface PackedPattern {
   readonly left: bigint;
@@ -58,13 +59,7 @@ function packPattern({ tree, left, top }: Pattern): PackedPattern {
     return numbers.size - 1;
   };
   visit(tree);
-  const cells = new Uint8Array(leaves.reduce((sum, leaf) => sum + leaf.length, 0));
-  let end = 0;
-  for (const leaf of leaves) {
-    cells.set(leaf, end);
-    end += leaf.length;
-  }
-  return { left, top, squares: Int32Array.from(squares), cells };
+  return { left, top, squares: Int32Array.from(squares), cells: joinBytes(leaves) };
 }
 
 function unpackPattern({ left, top, squares, cells }: PackedPattern): Pattern {

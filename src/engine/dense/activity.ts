@@ -9,6 +9,7 @@
 
 import { mod } from "../../core/geometry.ts";
 import { CHANGED } from "../../kernel/kernel.ts";
+import type { MemoryPlan } from "../../kernel/memory-plan.ts";
 import {
   type Code,
   forRange,
@@ -24,7 +25,6 @@ import {
   whileDo,
 } from "../../kernel/wasm.ts";
 import type { Layout } from "./layout.ts";
-import type { MemoryPlan } from "./plan.ts";
 
 /** A strip's flags take 16 bits a block. Before them, a word holds the union of them all. */
 const UNION = -16;

@@ -1,6 +1,7 @@
 /** The choices that make one finite world fast: circuits or lookups, the height of a strip, threads, and skipping. */
 
 import { host } from "../../core/host.ts";
+import { isPlain } from "../../core/topology.ts";
 import { byteKernel } from "../../kernel/bytes.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { sizeOf } from "../../kernel/network.ts";
@@ -11,7 +12,7 @@ import { reachOf } from "../../rule/neighborhood.ts";
 import type { Offset } from "../../rule/rule.ts";
 import type { Setup } from "../engine.ts";
 import { canTrackActivity } from "./activity.ts";
-import { isPlain, type Layout, layOut, shortenOffsets } from "./layout.ts";
+import { type Layout, layOut, shortenOffsets } from "./layout.ts";
 
 /** Looking a cell up costs as much as this many gates do for a whole vector. */
 const GATES_A_LOOKUP = 4;

@@ -1,6 +1,7 @@
 /** Fills the halo of a dense grid: its sides, the rows that bands see of each other, and what lies beyond the edges. */
 
 import type { Topology } from "../../core/topology.ts";
+import type { MemoryPlan } from "../../kernel/memory-plan.ts";
 import {
   type Code,
   forRange,
@@ -13,7 +14,6 @@ import {
 } from "../../kernel/wasm.ts";
 import type { Layout } from "./layout.ts";
 import { MOVE_WORDS, type MoveTable, planCellMoves, planRowMoves } from "./moves.ts";
-import type { MemoryPlan } from "./plan.ts";
 
 export class Halo {
   readonly #layout: Layout;

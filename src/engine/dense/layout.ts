@@ -60,11 +60,6 @@ export function layOut(
   };
 }
 
-/** Whether opposite edges are joined straight, or not at all. */
-export function isPlain({ edges, shiftX, shiftY }: Topology): boolean {
-  return (edges === "torus" || edges === "dead") && !shiftX && !shiftY;
-}
-
 /** Offsets that see the same cells, but reach no farther than the world is long. */
 export function shortenOffsets(neighbors: readonly Offset[], topology: Topology): readonly Offset[] {
   const { edges, width, height, shiftX = 0, shiftY = 0 } = topology;

@@ -3,11 +3,11 @@
 import { CONTROL } from "../../core/crew.ts";
 import { CellwrightError } from "../../core/errors.ts";
 import type { Topology } from "../../core/topology.ts";
+import { MemoryPlan } from "../../kernel/memory-plan.ts";
 import { MAX_MEMORY_BYTES, roundUp, times } from "../../kernel/wasm.ts";
 import { Activity } from "./activity.ts";
 import type { Design } from "./design.ts";
 import { Halo } from "./halo.ts";
-import { MemoryPlan } from "./plan.ts";
 
 /** The most generations in one run. */
 export const LONGEST_RUN = 256;

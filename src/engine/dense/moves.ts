@@ -4,9 +4,9 @@
  */
 
 import { mod } from "../../core/geometry.ts";
-import { cellSeenAt, type Topology } from "../../core/topology.ts";
-import { isPlain, type Layout } from "./layout.ts";
-import type { MemoryPlan } from "./plan.ts";
+import { cellSeenAt, isPlain, type Topology } from "../../core/topology.ts";
+import type { MemoryPlan } from "../../kernel/memory-plan.ts";
+import type { Layout } from "./layout.ts";
 
 /** Bits that move from one place in a grid to another: shifted left, or right if `shift` is negative. */
 interface Move {

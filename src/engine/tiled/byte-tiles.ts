@@ -9,7 +9,8 @@ import { generationKey } from "../../core/random.ts";
 import type { Topology } from "../../core/topology.ts";
 import { addCounts, countCells } from "../../core/tree.ts";
 import { byteKernel } from "../../kernel/bytes.ts";
-import { allocateMemory, ModuleBuilder, roundUp, times, type WasmFunction } from "../../kernel/wasm.ts";
+import { MemoryPlan } from "../../kernel/memory-plan.ts";
+import { ModuleBuilder, roundUp, times, type WasmFunction } from "../../kernel/wasm.ts";
 import { isRandom } from "../../rule/evaluate.ts";
 import { reachOf } from "../../rule/neighborhood.ts";
 import type { Engine, Setup } from "../engine.ts";
@@ -50,12 +51,14 @@ export class ByteTiles extends TileMap<Tile> implements Engine {
     const kernels = rule.phases.map((law) =>
       byteKernel(rule.states, rule.neighbors, law, { pitch: bench.width, rows: height, columns: width }),
     );
-    const tables = roundUp(2 * bench.width * bench.height, 64);
-    const tableBytes = roundUp(Math.max(...kernels.map((kernel) => kernel.tableBytes)), 64);
-    const scratch = tables + kernels.length * tableBytes;
-    const memory = allocateMemory(scratch + Math.max(...kernels.map((kernel) => kernel.scratchBytes)) + 64);
+    const plan = new MemoryPlan();
+    // The two benches lie at address 0.
+    plan.reserve(2 * bench.width * bench.height);
+    const tables = kernels.map((kernel) => plan.reserve(kernel.tableBytes));
+    const scratch = plan.reserve(Math.max(...kernels.map((kernel) => kernel.scratchBytes)) + 64);
+    const memory = plan.allocate();
     const module = new ModuleBuilder();
-    const calls = kernels.map((kernel, i) => kernel.link(module, `block${i}`, memory, tables + i * tableBytes, true));
+    const calls = kernels.map((kernel, i) => kernel.link(module, `block${i}`, memory, tables[i], true));
     const from = reach.y * bench.width + reach.x;
     for (const [i, call] of calls.entries()) {
       module.define(`step${i}`, (_locals, key, x, y) =>

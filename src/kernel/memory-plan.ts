@@ -1,4 +1,4 @@
-import { allocateMemory, roundUp } from "../../kernel/wasm.ts";
+import { allocateMemory, roundUp } from "./wasm.ts";
 
 /** Hands out the addresses of a memory that does not exist yet, each on a cache line of its own. */
 export class MemoryPlan {
@@ -22,7 +22,7 @@ export class MemoryPlan {
     return address;
   }
 
-  allocate(shared: boolean): WebAssembly.Memory {
+  allocate(shared = false): WebAssembly.Memory {
     const memory = allocateMemory(this.bytes, shared);
     for (const { address, fill } of this.#tables) fill(new Int32Array(memory.buffer, address));
     return memory;
