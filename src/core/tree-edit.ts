@@ -103,3 +103,13 @@ export function turned(tree: Tree, source: Symmetry, memo: Memo = new Map()): Tr
         ),
   );
 }
+
+/** Clears the cells whose state is `states` or more. */
+export function withFewerStates(tree: Tree, states: number, memo: Memo = new Map()): Tree {
+  if (!tree || tree.counts.length <= states) return tree;
+  return remember(memo, `${tree.id}`, () => {
+    const cells = tree.cells?.map((state) => (state < states ? state : 0));
+    const part = (east: number, south: number): Tree => withFewerStates(tree.quadrants[2 * south + east], states, memo);
+    return cells ? leaf(tree.level, cells) : branch(tree.level, quad(part));
+  });
+}

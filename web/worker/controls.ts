@@ -1,11 +1,12 @@
 /** What the page can ask of its world, apart from editing cells: time, rule, keys and the view. */
 
 import { type Rect, toRect } from "../../src/core/geometry.ts";
+import { Pattern } from "../../src/core/pattern.ts";
 import type { Params, RuleSource, Scene } from "../../src/core/scene.ts";
+import { withFewerStates } from "../../src/core/tree-edit.ts";
 import { World } from "../../src/engine/world.ts";
 import { GridWorld } from "../../src/script/grid-world.ts";
 import type { Bench } from "./bench.ts";
-import { withFewerStates } from "./fewer-states.ts";
 import { type PackedScene, pack } from "./packed.ts";
 import { post } from "./port.ts";
 import type { Pace, Point, RuleChange, Sight } from "./protocol.ts";
@@ -181,7 +182,8 @@ export class Controls {
     const { world, info } = bench;
     if (!(world instanceof World) || world.counts.length <= info.states) return false;
     await bench.undoably(() => {
-      world.load(withFewerStates(world.snapshot(), info.states), world.generation);
+      const { tree, left, top } = world.snapshot();
+      world.load(new Pattern(withFewerStates(tree, info.states), left, top), world.generation);
       bench.edited();
     });
     return true;
