@@ -3,7 +3,7 @@
 import { type Bounds, type Rect, toRect } from "../core/geometry.ts";
 import { isBounded } from "../core/topology.ts";
 import { World } from "../engine/world.ts";
-import { csvRow } from "../format/csv.ts";
+import { csvRow, populationHeader } from "../format/csv.ts";
 import { frameOf } from "../format/frame.ts";
 import { startGif } from "../format/gif.ts";
 import type { Session } from "../scene/open.ts";
@@ -21,12 +21,8 @@ export function populationRecorder({ world, rule, script, stateNames }: Session)
   const area = isBounded(world.topology) ? BigInt(width * height) : undefined;
   const count = Math.max((rule ?? script)?.states ?? 0, world.counts.length);
   const states = Array.from({ length: count }, (_, state) => state).slice(area ? 0 : 1);
-  const wanted = states.map((state) => stateNames[state] || `state ${state}`);
-  // Of two columns with one name, a reader of the file would lose one.
-  const all = [...wanted, "generation", "population", "other states"];
-  const names = wanted.map((name, i) => (all.indexOf(name) === all.lastIndexOf(name) ? name : `${name} ${states[i]}`));
   // A GRID script may come to use states that it never declared.
-  let header = csvRow(["generation", "population", ...names, ...(rule ? [] : ["other states"])]);
+  let header = populationHeader(states, (state) => stateNames[state] || `state ${state}`, !rule);
   const sum = (counts: readonly bigint[]): bigint => counts.reduce((total, part) => total + part, 0n);
   return {
     sample() {

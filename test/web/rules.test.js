@@ -104,6 +104,12 @@ describeApp("rules", (visit) => {
     await eventually(app.population).toBe(3);
   });
 
+  test("no two columns of the population's CSV have the same name", async () => {
+    const app = await visit(sceneWith(script("return state", 'TAGS = { {0, "Ant"}, {1, "Ant"} }')));
+    const csv = String(await app.download(() => app.click("Download CSV")));
+    expect(csv).toMatch(/^generation,population,Ant 0,Ant 1\s/);
+  });
+
   test("a slider acts on the world, and a sweep over it gives its curve", async () => {
     const declared = 'params = parameters { { "p", 0, min = 0, max = 1, step = 0.5, label = "Chance" } }';
     const app = await visit(sceneWith(script("return chance(params.p) and 1 or state", declared)));

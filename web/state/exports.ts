@@ -1,7 +1,7 @@
 /** What leaves the app: files and links. */
 
 import type { Rect } from "../../src/core/geometry.ts";
-import { csvRow } from "../../src/format/csv.ts";
+import { csvRow, populationHeader } from "../../src/format/csv.ts";
 import type { Format } from "../worker/chores.ts";
 import type { PackedScene } from "../worker/packed.ts";
 import { complain, showWarnings } from "./notices.ts";
@@ -48,7 +48,7 @@ export function savePopulation(): void {
   const rows = samples.value.map(({ generation, counts }) =>
     csvRow([generation, counts.reduce((sum, count) => sum + count), ...states.map((state) => countOf(state, counts))]),
   );
-  download(new Blob([csvRow(["generation", "population", ...states.map(stateName)]), ...rows]), "csv");
+  download(new Blob([populationHeader(states, stateName), ...rows]), "csv");
 }
 
 export function download(blob: Blob, extension: string, name = title.value): void {
