@@ -134,9 +134,9 @@ export class Driver {
 
   #checkRange(): void {
     this.#sinceRangeCheck = 0;
+    if (this.name !== "tiled") return;
     const pattern = this.engine.snapshot();
-    if (this.name === "tiled" && pattern.bounds && !isInTiledRange(pattern.bounds, TILED_MARGIN))
-      this.#switch(pattern, FIRST_STINT);
+    if (pattern.bounds && !isInTiledRange(pattern.bounds, TILED_MARGIN)) this.#switch(pattern, FIRST_STINT);
   }
 
   #switch(pattern: Pattern, budget: number): void {
